@@ -13,15 +13,15 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::chosen;
 use crate::generated::write_or_check;
+use crate::{Values, chosen};
 
 /// How much of an experiment to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
     /// As published in the docs.
     Full,
-    /// Long simulations cut down and numbers rounded coarsely, for the regression tests.
+    /// Long simulations cut down, for the regression tests.
     Quick,
 }
 
@@ -32,42 +32,30 @@ impl Effort {
 }
 
 /// Where an experiment's data comes from, and the function that runs it.
+#[derive(Clone, Copy)]
 pub enum Run {
-    /// Data that is shipped or simulated.
-    Shipped(fn(Effort) -> Result<String>),
+    /// Data that is shipped or simulated. The values are its snapshot.
+    Shipped(fn(Effort, &mut Values) -> Result<String>),
     /// Data that may not be shipped, from a folder that the user supplies.
     External(fn(&Path) -> Result<String>),
 }
 
 /// One experiment.
+#[derive(Clone, Copy)]
 pub struct Experiment {
     /// The name of its report.
     pub name: &'static str,
     /// How to run it.
     pub run: Run,
-    /// The share by which its numbers may differ between processors.
+    /// The share by which its report's numbers may differ between processors.
     pub tolerance: f64,
 }
 
 /// Tuning magnifies the differences in rounding between processors and back ends to several percent.
 const TUNED: f64 = 0.1;
 
-/// Every experiment.
-pub const EXPERIMENTS: &[Experiment] = &[
-    Experiment { name: "allometry", run: Run::Shipped(allometry::report), tolerance: 0.01 },
-    Experiment {
-        name: "allometry-paper",
-        run: Run::External(fiddler_crabs::report),
-        tolerance: 0.01,
-    },
-    Experiment {
-        name: "allometry-simulation",
-        run: Run::Shipped(break_simulation::report),
-        tolerance: 0.05,
-    },
-    Experiment { name: "clustering", run: Run::Shipped(clustering::report), tolerance: 0.01 },
+const LEARNING: &[Experiment] = &[
     Experiment { name: "granular", run: Run::Shipped(granular::report), tolerance: TUNED },
-    Experiment { name: "lipset", run: Run::External(lipset::report), tolerance: 0.0 },
     Experiment { name: "regression", run: Run::Shipped(regression::shipped), tolerance: TUNED },
     Experiment {
         name: "regression-external",
@@ -86,13 +74,17 @@ pub const EXPERIMENTS: &[Experiment] = &[
     },
 ];
 
+/// Every experiment.
+pub fn all() -> Vec<Experiment> {
+    [allometry::EXPERIMENTS, clustering::EXPERIMENTS, LEARNING].concat()
+}
+
 /// Reruns the named experiments, or all, and rewrites or checks their reports.
 pub fn reproduce(names: &[String], external: Option<&Path>, check: bool) -> Result<()> {
-    for Experiment { name, run, tolerance } in
-        chosen(EXPERIMENTS, |experiment| experiment.name, names)?
+    for Experiment { name, run, tolerance } in chosen(&all(), |experiment| experiment.name, names)?
     {
         let (report, option) = match (run, external) {
-            (Run::Shipped(run), _) => (run(Effort::Full)?, ""),
+            (Run::Shipped(run), _) => (run(Effort::Full, &mut Values::default())?, ""),
             (Run::External(run), Some(folder)) => (run(folder)?, " --external DIR"),
             (Run::External(_), None) => {
                 eprintln!("skipped {name}: it needs --external DIR (see fixtures/README.md)");

@@ -35,7 +35,7 @@ pub(crate) fn write_or_check(path: &str, text: &str, check: bool, tolerance: f64
 
 /// Whether two lines differ in nothing but numbers, each by at most the share `tolerance`. With any
 /// tolerance, the last decimal may round the other way too.
-pub fn agree(old: &str, new: &str, tolerance: f64) -> bool {
+fn agree(old: &str, new: &str, tolerance: f64) -> bool {
     let close = |(a, b): (&str, &str)| {
         let digits = [a, b].map(|word| word.trim_matches(['*', '(', ')', ',', '%']));
         let [Ok(x), Ok(y)] = digits.map(str::parse::<f64>) else { return a == b };

@@ -15,8 +15,9 @@ mod generated;
 mod growth;
 mod markdown;
 pub mod synthetic;
+mod values;
 
-pub use generated::agree;
+pub use values::Values;
 
 use std::path::{Path, PathBuf};
 

@@ -22,7 +22,7 @@ const LEVEL: f64 = 0.05;
 /// Further breaks are held to a stricter one.
 const FURTHER_LEVEL: f64 = 0.01;
 /// With fewer sizes, random signs have too few patterns for a test to reject reliably.
-const FEWEST_SIZES: usize = 7;
+const MIN_SIZES: usize = 7;
 
 /// What a method found, apart from its curve.
 pub(crate) struct Finding {
@@ -69,7 +69,7 @@ pub(crate) fn find(
 ) -> Result<Option<Curve>, Error> {
     let sizes = Sizes::new(sample);
     finding.exponents = vec![Line::new(sample).exponent];
-    if sizes.count() < FEWEST_SIZES || sizes.room(&[]).is_empty() {
+    if sizes.count() < MIN_SIZES || sizes.room(&[]).is_empty() {
         finding.notices.push(Notice::TooLittleToTest { rows: sample.rows(), sizes: sizes.count() });
         finding.notices.extend((sizes.count() == 2).then_some(Notice::TwoSizes));
         return Ok(None);

@@ -93,7 +93,7 @@ pub(crate) fn maximize_likelihood(
     sample: &Sample,
     varying: bool,
 ) -> Result<Spread, Error> {
-    const MOST_ROUNDS: usize = 50;
+    const MAX_ROUNDS: usize = 50;
     let (logarithmic, mut gradient) = (curve.is_logarithmic(), Vec::new());
     let observed = if logarithmic { &sample.v } else { &sample.y };
     let mut design = Array2::zeros((sample.rows(), 2 * curve.rules().len()));
@@ -114,7 +114,7 @@ pub(crate) fn maximize_likelihood(
     let (mut residuals, mut coefficients) = solve(Array1::ones(sample.rows()))?;
     let deviation = (residuals.dot(&residuals) / sample.rows() as f64).sqrt();
     let mut spread = Spread::constant(sample, deviation, logarithmic);
-    for _ in 0..if varying && !is_exact(&residuals, observed) { MOST_ROUNDS } else { 0 } {
+    for _ in 0..if varying && !is_exact(&residuals, observed) { MAX_ROUNDS } else { 0 } {
         let before = spread.deviance(&sample.u, &residuals);
         spread = spread.fitted(&sample.u, &residuals)?;
         (residuals, coefficients) = solve(sample.u.mapv(|u| deviation / spread.at(u)))?;

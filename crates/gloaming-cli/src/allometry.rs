@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use gloaming::allometry::{self, Allometry};
-use gloaming::{Given, Growth, GrowthSettings, Model};
+use gloaming::{AllometryFit, AllometrySettings, Given, Model};
 
 use crate::data::Data;
 use crate::files::{self, save_text};
@@ -105,7 +105,7 @@ struct RecipeOptions {
 
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
-        let settings = GrowthSettings {
+        let settings = AllometrySettings {
             allometry: self.allometry()?,
             group: self.group,
             isometry: self.isometry,
@@ -114,7 +114,7 @@ impl Arguments {
         files::check_outputs(&[&self.data.path], &[&self.save, &self.presentation.report])?;
         let table = self.data.read()?;
         let growth = with_bar("fitting", |progress| {
-            Growth::new(&table, &self.x, &self.y, &settings, progress)
+            AllometryFit::new(&table, &self.x, &self.y, &settings, progress)
         })?;
         save_text(self.save.as_deref(), || Model::Allometry(growth.named.clone()).to_json())?;
         self.presentation.present(&growth, &growth.notices)

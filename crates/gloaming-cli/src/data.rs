@@ -131,13 +131,13 @@ impl ColumnChoice {
 
 /// Parts a list at its commas, except those within a column's name, as in `Mass, g`.
 fn split(list: &str, table: &Table) -> Vec<String> {
-    const MOST_PIECES: usize = 5;
+    const MAX_PIECES: usize = 5;
     let (pieces, mut names) = (list.split(',').collect::<Vec<_>>(), Vec::new());
     let mut rest = &pieces[..];
     while !rest.is_empty() {
         let is_name = |&count: &usize| table.contains(&rest[..count].join(","));
         let (name, later) =
-            rest.split_at((2..=rest.len().min(MOST_PIECES)).rfind(is_name).unwrap_or(1));
+            rest.split_at((2..=rest.len().min(MAX_PIECES)).rfind(is_name).unwrap_or(1));
         names.push(name.join(","));
         rest = later;
     }

@@ -10,7 +10,8 @@ use gloaming::Model;
 use gloaming::table::replace_file;
 use same_file::Handle;
 
-use crate::options::{Usage, print_notices};
+use crate::messages::print_notices;
+use crate::options::Usage;
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")

@@ -5,7 +5,7 @@ use gloaming::models::causal::Frequency;
 use gloaming::models::{Anfis, Contexts, Granular, Order, Recipe, Start, Tsk, Vsr, WangMendel};
 use gloaming::{Given, Learner};
 
-use crate::options::{Usage, at_least, check_applies, number};
+use crate::options::{Usage, at_least, check_applies, finite, number};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Kind {
@@ -58,7 +58,7 @@ pub(crate) struct Options {
     even: bool,
     /// igm, linguistic: the contexts' peaks, among the residuals (igm) or the target's values
     #[arg(long, value_name = "A,B,…", value_delimiter = ',', allow_hyphen_values = true,
-        conflicts_with_all = ["contexts", "even"], value_parser = number("such as -2.5", |_| true))]
+        conflicts_with_all = ["contexts", "even"], value_parser = finite)]
     peaks: Vec<f64>,
     /// igm, linguistic: the clusters in each context [default: 6]
     #[arg(long, value_name = "C", value_parser = at_least(1))]

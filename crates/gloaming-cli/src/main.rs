@@ -8,12 +8,13 @@ mod data;
 mod files;
 mod fit;
 mod learners;
+mod messages;
 mod options;
 mod predict;
 mod progress;
 mod show;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -66,6 +67,5 @@ fn main() -> ExitCode {
     if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if error.is::<options::Usage>() { 2 } else { 1 })
+    ExitCode::from(messages::print_error(&error))
 }

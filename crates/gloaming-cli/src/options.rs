@@ -1,7 +1,6 @@
 //! Options that several commands share, and the checks of their values.
 
 use std::fmt;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,6 +10,7 @@ use gloaming::models::causal::Frequency;
 use gloaming_report::Report;
 
 use crate::files;
+use crate::messages::print_notices;
 
 /// Options that do not go together. The program then exits with status 2.
 #[derive(Debug)]
@@ -46,6 +46,11 @@ pub(crate) fn number(
         let value = text.parse().ok().filter(|&value: &f64| value.is_finite() && holds(value));
         value.ok_or(format!("it must be a number {expected}"))
     }
+}
+
+/// A finite number. Its range is for the library to judge.
+pub(crate) fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or("it must be a number")
 }
 
 /// A parser of counts.
@@ -85,11 +90,5 @@ impl Presentation {
         files::save_text(self.report.as_deref(), || result.html())?;
         let text = if self.json { format!("{:#}\n", result.json()) } else { result.text() };
         files::write(None, |out| Ok(out.write_all(text.as_bytes())?))
-    }
-}
-
-pub(crate) fn print_notices(notices: &[Notice]) {
-    for notice in notices {
-        let _ = writeln!(io::stderr(), "note: {notice}");
     }
 }

@@ -8,7 +8,8 @@ use gloaming::{PredictSettings, Predictor, Table};
 
 use crate::data::Data;
 use crate::files;
-use crate::options::{number, print_notices};
+use crate::messages::print_notices;
+use crate::options::number;
 
 #[derive(Args)]
 pub(crate) struct Arguments {

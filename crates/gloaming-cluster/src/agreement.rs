@@ -34,7 +34,7 @@ pub struct Agreement<Label> {
 
 impl<Label: Clone + Eq + Hash> Agreement<Label> {
     /// The most distinct labels.
-    pub const MOST_LABELS: usize = 1000;
+    pub const MAX_LABELS: usize = 1000;
 
     /// Compares each row's cluster, counted from 0, with its label.
     ///
@@ -52,7 +52,7 @@ impl<Label: Clone + Eq + Hash> Agreement<Label> {
         };
         let known: Vec<_> = known.iter().map(position).collect();
         let count = clusters.iter().max().map_or(0, |last| last.saturating_add(1));
-        at_most("distinct labels", labels.len(), Self::MOST_LABELS)?;
+        at_most("distinct labels", labels.len(), Self::MAX_LABELS)?;
         at_most("pairs of a cluster and a label", count.saturating_mul(labels.len()), 100_000_000)?;
         let mut counts = Array2::zeros((count, labels.len()));
         for (&cluster, label) in clusters.iter().zip(known) {

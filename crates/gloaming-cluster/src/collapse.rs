@@ -9,8 +9,8 @@ use ndarray::{Array1, Array2, Axis};
 use crate::rows::Rows;
 
 /// λ is a mean over rows, which this many tiles, spread evenly, give to about 1%.
-const MOST_TILES: usize = 512;
-const MOST_PASSES: usize = 100;
+const MAX_TILES: usize = 512;
+const MAX_PASSES: usize = 100;
 
 /// Halfway from 1 to `m*`, or `enough` if that is less.
 ///
@@ -26,7 +26,7 @@ pub(crate) fn safe_fuzzifier(rows: &Rows, enough: f64) -> f64 {
     // Irrational steps, so that no symmetry of the data is orthogonal to the start.
     let mut direction = Array1::from_shape_fn(width, |j| (1.0 + j as f64).sin() + 0.5);
     let mut eigenvalue = 0.0;
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         direction /= direction.dot(&direction).sqrt();
         let image = apply_scatter(rows, &mean, &direction);
         let previous = std::mem::replace(&mut eigenvalue, image.dot(&image).sqrt());
@@ -60,7 +60,7 @@ fn apply_scatter(rows: &Rows, mean: &Array1<f64>, direction: &Array1<f64>) -> Ar
 
 fn weighted_sums(rows: &Rows, weigh: impl Fn(Tile, &mut [Strip; 2]) + Sync) -> Array2<f64> {
     let tiles = &rows.tiles;
-    let stride = tiles.count().div_ceil(MOST_TILES);
+    let stride = tiles.count().div_ceil(MAX_TILES);
     let summarize = |chunk: std::ops::Range<usize>| {
         let (mut sums, mut weights) = (WeightedSums::new(2, tiles.width()), [Strip::ZERO; 2]);
         for tile in chunk.map(|index| tiles.tile(index * stride)) {

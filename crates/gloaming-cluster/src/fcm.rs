@@ -57,9 +57,9 @@ pub(crate) enum Start {
 
 impl FuzzyCMeans {
     /// The most clusters of a fit.
-    pub const MOST_CLUSTERS: usize = 10_000;
+    pub const MAX_CLUSTERS: usize = 10_000;
     /// The most clusters that a search tries.
-    pub const MOST_SEARCHED: usize = 100;
+    pub const MAX_SEARCHED: usize = 100;
 
     /// Looks for this many clusters. They come back in order of their first coordinate.
     pub fn new(clusters: usize) -> Self {
@@ -239,7 +239,7 @@ impl FuzzyCMeans {
                     "at least 2",
                     first >= 2,
                 )?;
-                let holds = (first..=Self::MOST_SEARCHED).contains(&last);
+                let holds = (first..=Self::MAX_SEARCHED).contains(&last);
                 check::parameter(
                     "the search's last count",
                     last as f64,

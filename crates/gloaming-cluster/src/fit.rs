@@ -12,7 +12,7 @@ use crate::error::at_most;
 use crate::fcm::{FUZZIFIER, Start};
 use crate::histogram::{self, EstimateStop, FuzzifierEstimate};
 use crate::metric::Metric;
-use crate::moments::MOST_COLUMNS;
+use crate::moments::MAX_COLUMNS;
 use crate::prototypes::{Prototypes, reorder};
 use crate::rows::Rows;
 use crate::saved::Saved;
@@ -24,7 +24,7 @@ const COINCIDENT: f64 = 0.1;
 /// The default interval of the fuzzifier, where the data allows it.
 const USUAL_INTERVAL: [f64; 2] = [1.5, 2.5];
 /// How often a default fuzzifier is brought halfway to 1 to part coincident centres.
-const MOST_RETRIES: i32 = 4;
+const MAX_RETRIES: i32 = 4;
 
 /// Settings, with the rows made ready for them.
 struct Fit<'a> {
@@ -69,7 +69,7 @@ pub(crate) fn fit(
     // The safe fuzzifier keeps all centres off the grand mean, but some may still share one group.
     let is_free = settings.fuzzifier.is_none() && matches!(settings.start, Start::Count(_));
     if outcome.coincident.is_some() && is_free && !method.seeks_modes() {
-        for retry in 1..=MOST_RETRIES {
+        for retry in 1..=MAX_RETRIES {
             let crisper = fuzzifier.map(|m| 1.0 + (m - 1.0) * 0.5f64.powi(retry));
             let rival = attempt(crisper, progress.between(1.0, 1.0))?;
             if rival.coincident.is_none() {
@@ -92,13 +92,9 @@ impl<'a> Fit<'a> {
         if method.is_regression() && summaries.last().is_some_and(Summary::is_constant) {
             return Err(Error::ConstantTarget);
         }
-        at_most("clusters", clusters, FuzzyCMeans::MOST_CLUSTERS)?;
+        at_most("clusters", clusters, FuzzyCMeans::MAX_CLUSTERS)?;
         if method.is_regression() || method == Method::GustafsonKessel {
-            at_most(
-                "columns for a method that fits covariances",
-                rows.tiles.width(),
-                MOST_COLUMNS,
-            )?;
+            at_most("columns for a method that fits covariances", rows.tiles.width(), MAX_COLUMNS)?;
         }
 
         let limits = Limits {

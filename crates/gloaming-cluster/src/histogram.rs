@@ -21,8 +21,8 @@ const DELTA: f64 = 0.1;
 /// The relative error in a distance for the lower bound, and the ratio of distances for the upper.
 const SMALL: f64 = 0.01;
 /// A cluster with fewer rows has no histograms.
-const FEWEST_ROWS: f64 = 10.0;
-const MOST_ROUNDS: i32 = 20;
+const MIN_ROWS: f64 = 10.0;
+const MAX_ROUNDS: i32 = 20;
 
 /// The working of the histogram estimator.
 #[derive(Clone, Debug, PartialEq)]
@@ -96,7 +96,7 @@ pub(crate) fn estimate(
         clamped: 0.0,
         footprints: Vec::new(),
     };
-    for round in 0..MOST_ROUNDS {
+    for round in 0..MAX_ROUNDS {
         let centers = fit(estimate.fuzzifier(), round)?;
         estimate.footprints = footprints(rows, &centers);
         let Some((next, clamped)) =
@@ -142,7 +142,7 @@ fn footprints(rows: &Rows, centers: &[f64]) -> Vec<Footprint> {
     let counts = fold_members(rows, centers, [0.0; BINS], count, add);
 
     let usable = |&cell: &usize| {
-        spans[cell][1] - spans[cell][0] > 1e-12 && counts[cell].iter().sum::<f64>() >= FEWEST_ROWS
+        spans[cell][1] - spans[cell][0] > 1e-12 && counts[cell].iter().sum::<f64>() >= MIN_ROWS
     };
     let fitted =
         |cell: usize| Footprint::fit(cell / width, cell % width, spans[cell], &counts[cell]);

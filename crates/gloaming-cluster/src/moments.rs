@@ -8,7 +8,7 @@ use crate::prototypes::Prototypes;
 use crate::weights::midpoints;
 
 /// The most columns of a method that keeps a columns × columns matrix for each cluster.
-pub(crate) const MOST_COLUMNS: usize = 300;
+pub(crate) const MAX_COLUMNS: usize = 300;
 
 pub(crate) struct Scatter {
     pub cluster: usize,

@@ -12,7 +12,7 @@ use crate::{Clusters, Error, Method, Notice};
 const STEPS_PER_RADIUS: f64 = 20.0;
 const USUAL_POINTS: f64 = 50_000.0;
 /// With fewer steps to a radius than this, a cluster can fall between the points.
-const FEWEST_STEPS: f64 = 2.0;
+const MIN_STEPS: f64 = 2.0;
 
 /// Mountain clustering (Yager and Filev 1994), with a Gaussian mountain function.
 ///
@@ -37,7 +37,7 @@ pub struct Mountain {
 
 impl Mountain {
     /// The most points of a grid.
-    pub const MOST_POINTS: usize = 1_000_000;
+    pub const MAX_POINTS: usize = 1_000_000;
 
     /// A radius of half of each column's range. Centres come back strongest first.
     pub fn new() -> Self {
@@ -64,7 +64,7 @@ impl Mountain {
     ///
     /// # Errors
     /// If a setting is out of range, a value is not finite, all rows are equal, or the grid would
-    /// have more than [`MOST_POINTS`](Self::MOST_POINTS).
+    /// have more than [`MAX_POINTS`](Self::MAX_POINTS).
     pub fn fit(&self, x: ArrayView2<f64>) -> Result<Clusters, Error> {
         self.fit_with_progress(x, Progress::NONE)
     }
@@ -83,7 +83,7 @@ impl Mountain {
         // Less a little, so that rounding in the units cannot add a point.
         let points_for = |steps: f64| 1.0 + (steps * radii * (1.0 - 1e-6)).ceil();
         let affordable = USUAL_POINTS.powf(1.0 / spans.len() as f64).floor();
-        let usual = points_for(STEPS_PER_RADIUS).min(affordable).max(points_for(FEWEST_STEPS));
+        let usual = points_for(STEPS_PER_RADIUS).min(affordable).max(points_for(MIN_STEPS));
         let (points, columns) = (self.points.unwrap_or(usual as usize), spans.len());
         check::parameter(
             "the points along a column",
@@ -92,8 +92,8 @@ impl Mountain {
             (2..=USUAL_POINTS as usize).contains(&points),
         )?;
         let total = (0..columns).fold(1, |total: usize, _| total.saturating_mul(points));
-        if total > Self::MOST_POINTS {
-            return Err(Error::GridTooLarge { points, columns, limit: Self::MOST_POINTS });
+        if total > Self::MAX_POINTS {
+            return Err(Error::GridTooLarge { points, columns, limit: Self::MAX_POINTS });
         }
 
         let axis = |&[low, high]: &[f64; 2]| {
@@ -115,7 +115,7 @@ impl Mountain {
         let mut clusters = self.radius.clusters(Method::Mountain, scaling, centers);
         clusters
             .notices
-            .extend(((points as f64) < points_for(FEWEST_STEPS)).then_some(Notice::CoarseGrid));
+            .extend(((points as f64) < points_for(MIN_STEPS)).then_some(Notice::CoarseGrid));
         Ok(clusters)
     }
 }

@@ -11,7 +11,7 @@ use crate::peaks::{Peaks, Radius, Space};
 use crate::{Clusters, Error, Method};
 
 /// Exact sums that one centre may take before a finer grid is the cheaper way.
-const MOST_CORRECTIONS: usize = 48;
+const MAX_CORRECTIONS: usize = 48;
 
 /// Subtractive clustering (Chiu 1994), which finds the number of clusters from a radius r.
 ///
@@ -37,7 +37,7 @@ pub struct Subtractive {
 
 impl Subtractive {
     /// The most rows that are accepted where time grows with their square.
-    pub const MOST_ROWS: usize = 500_000;
+    pub const MAX_ROWS: usize = 500_000;
 
     /// A radius of half of each column's range. Centres come back strongest first.
     pub fn new() -> Self {
@@ -58,7 +58,7 @@ impl Subtractive {
     ///
     /// # Errors
     /// If the radius is not positive, a value is not finite, all rows are equal, or every pair of
-    /// more than [`MOST_ROWS`](Self::MOST_ROWS) would have to be compared.
+    /// more than [`MAX_ROWS`](Self::MAX_ROWS) would have to be compared.
     pub fn fit(&self, x: ArrayView2<f64>) -> Result<Clusters, Error> {
         self.fit_with_progress(x, Progress::NONE)
     }
@@ -75,8 +75,8 @@ impl Subtractive {
         let Space { scaling, radius, spans } = self.radius.space(x)?;
         let fine =
             Grid::new(&spans, radius, Accuracy::Rounding).filter(|grid| grid.pays_for(x.nrows()));
-        if fine.is_none() && x.nrows() > Self::MOST_ROWS {
-            return Err(Error::TooManyRows { rows: x.nrows(), limit: Self::MOST_ROWS });
+        if fine.is_none() && x.nrows() > Self::MAX_ROWS {
+            return Err(Error::TooManyRows { rows: x.nrows(), limit: Self::MAX_ROWS });
         }
 
         let (tiles, [summing, picking]) =
@@ -112,11 +112,11 @@ fn centers_from_bounds(
     radius: f64,
     progress: Progress,
 ) -> Result<Option<Vec<usize>>, Error> {
-    let (mut exact, mut allowed) = (HashSet::new(), MOST_CORRECTIONS);
+    let (mut exact, mut allowed) = (HashSet::new(), MAX_CORRECTIONS);
     while let Some(row) = peaks.highest() {
         if !exact.insert(row) {
             peaks.take(row, progress)?;
-            allowed = MOST_CORRECTIONS;
+            allowed = MAX_CORRECTIONS;
         } else if allowed == 0 {
             return Ok(None);
         } else {

@@ -8,11 +8,11 @@ use crate::{Connective, RuleSystem};
 /// The search stops after looking at this many rules, a matter of a second.
 const BUDGET: usize = 20_000_000;
 /// It lists no more gaps than this for each output.
-const MOST_GAPS: usize = 100;
+const MAX_GAPS: usize = 100;
 /// It goes one call deeper for each input.
-const MOST_INPUTS: usize = 500;
+const MAX_INPUTS: usize = 500;
 /// Its memory grows with the square of their number.
-const MOST_CONDITIONS: usize = 3000;
+const MAX_CONDITIONS: usize = 3000;
 
 /// A box of inputs in which no rule gives an output a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl RuleSystem {
     pub fn gaps(&self) -> Gaps {
         let premises = &self.plan.upper;
         let bounded = premises.conditions.iter().filter(|(_, set)| !never_zero(set));
-        if self.inputs().len() > MOST_INPUTS || bounded.count() > MOST_CONDITIONS {
+        if self.inputs().len() > MAX_INPUTS || bounded.count() > MAX_CONDITIONS {
             return Gaps { found: Vec::new(), complete: false };
         }
         let ranges: Vec<_> = self.inputs().iter().map(|input| input.range).collect();
@@ -128,7 +128,7 @@ impl Search<'_> {
                 self.holds[condition] = Some(holds);
             }
             for rest in self.boxes(input + 1, &open) {
-                let full = boxes.len() >= MOST_GAPS;
+                let full = boxes.len() >= MAX_GAPS;
                 match boxes.iter_mut().find(|other| other[0][1] == bounds[0] && other[1..] == rest)
                 {
                     Some(adjoining) => adjoining[0][1] = bounds[1],

@@ -13,6 +13,8 @@ pub enum Error {
     Empty { rows: usize, columns: usize },
     #[error("expected {expected} {what}, but found {found}")]
     Count { what: &'static str, expected: usize, found: usize },
+    #[error(transparent)]
+    Setting(#[from] crate::SettingError),
     #[error("the fit was cancelled")]
     Cancelled,
 }

@@ -6,6 +6,7 @@ mod forms;
 mod parallel;
 mod progress;
 mod scaling;
+mod setting;
 mod simd;
 mod sums;
 mod tiles;
@@ -17,6 +18,7 @@ pub use ndarray;
 pub use parallel::{map_rows, reduce};
 pub use progress::Progress;
 pub use scaling::{Axis, Scale, Scaling, Summary, summarize};
+pub use setting::SettingError;
 #[doc(hidden)]
 pub use simd::backend;
 pub use simd::{GROUPS, LANES, Lanes, Mask, Simd, Strip, TILE_ROWS};

@@ -11,10 +11,10 @@ const SMALLEST_TASK: usize = 1 << 20;
 /// A chunk holds enough items to repay the making and merging of its summary.
 const SMALLEST_CHUNK: usize = 16;
 /// Enough chunks to balance any machine's threads.
-const MOST_CHUNKS: usize = 128;
+const MAX_CHUNKS: usize = 128;
 
 fn chunk_len(items: usize, cost_per_item: usize) -> usize {
-    (SMALLEST_TASK / cost_per_item.max(1)).max(SMALLEST_CHUNK).max(items / MOST_CHUNKS)
+    (SMALLEST_TASK / cost_per_item.max(1)).max(SMALLEST_CHUNK).max(items / MAX_CHUNKS)
 }
 
 /// Summarises `0..items` chunk by chunk, on all threads, and merges the summaries left to right

@@ -8,7 +8,7 @@ use crate::RuleModel;
 /// A slope is taken over this share of an input's range on each side.
 const REACH: f64 = 0.05;
 /// A learned model with more inputs has too many coefficients for a second rule.
-const MOST_INPUTS: usize = crate::training::MOST_COEFFICIENTS / 2;
+const MAX_INPUTS: usize = crate::training::MAX_COEFFICIENTS / 2;
 
 /// The whole model at one rule's centre. Where rules overlap, a rule's own formula also corrects its
 /// neighbours, so these slopes can differ from the rule's, even in sign.
@@ -42,7 +42,7 @@ impl RuleModel {
             let slopes = inputs.iter().enumerate().map(slope).collect();
             Some(AtCenter { inputs: center, value: y[0], slopes })
         };
-        let applies = system.is_tsk() && system.rules().len() > 1 && inputs.len() <= MOST_INPUTS;
+        let applies = system.is_tsk() && system.rules().len() > 1 && inputs.len() <= MAX_INPUTS;
         applies.then(|| system.rules().iter().map(at_center).collect())?
     }
 }

@@ -12,8 +12,8 @@ use crate::{Error, Notice, Vsr};
 /// How many classes there are, if they are numbered from 0.
 pub(crate) fn count_classes(classes: ArrayView1<usize>) -> Result<usize, Error> {
     match classes.iter().max().map_or(0, |highest| highest.saturating_add(1)) {
-        classes @ ..=Vsr::MOST_CLASSES => Ok(classes),
-        classes => Err(Error::TooManyClasses { classes, limit: Vsr::MOST_CLASSES }),
+        classes @ ..=Vsr::MAX_CLASSES => Ok(classes),
+        classes => Err(Error::TooManyClasses { classes, limit: Vsr::MAX_CLASSES }),
     }
 }
 

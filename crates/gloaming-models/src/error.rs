@@ -15,7 +15,7 @@ pub enum Error {
         "a truth table of {cases} cases × {combinations} surviving combinations × {conditions} \
          conditions is past the limit of {:e}; raise the frequency, use fewer conditions, or ask \
          for the combinations only",
-        crate::causal::Qca::MOST_WORK
+        crate::causal::Qca::MAX_WORK
     )]
     TruthTableTooLarge { cases: usize, combinations: usize, conditions: usize },
     #[error("minimisation takes at most {limit} conditions, but there are {conditions}")]

@@ -5,11 +5,11 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 use crate::{Error, Notice};
 
 /// The most coefficients in any model. Solving for them takes time that grows with the cube.
-pub(crate) const MOST_COEFFICIENTS: usize = 3000;
+pub(crate) const MAX_COEFFICIENTS: usize = 3000;
 
 pub(crate) fn check_size(coefficients: f64) -> Result<(), Error> {
-    if coefficients > MOST_COEFFICIENTS as f64 {
-        return Err(Error::TooManyCoefficients { coefficients, limit: MOST_COEFFICIENTS });
+    if coefficients > MAX_COEFFICIENTS as f64 {
+        return Err(Error::TooManyCoefficients { coefficients, limit: MAX_COEFFICIENTS });
     }
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::network::{Consequents, Premises};
 use crate::training::{Training, check_size};
 use crate::{Classifier, Error, Notice, RuleModel};
 
-const MOST_TERMS: usize = 20;
+const MAX_TERMS: usize = 20;
 /// More coefficients are slower, and no more accurate.
 const USUAL_COEFFICIENTS: usize = 600;
 const ROWS_PER_RULE: usize = 3;
@@ -54,7 +54,7 @@ pub struct Vsr {
 
 impl Vsr {
     /// The most classes of a classifier.
-    pub const MOST_CLASSES: usize = 100;
+    pub const MAX_CLASSES: usize = 100;
 
     /// The default described above.
     pub fn new() -> Self {
@@ -193,7 +193,7 @@ impl Vsr {
             "the number of terms",
             terms as f64,
             "from 2 to 20",
-            (2..=MOST_TERMS).contains(&terms),
+            (2..=MAX_TERMS).contains(&terms),
         )?;
         check::at_least_one("the most rules", self.max_rules.unwrap_or(1))?;
         Training::new(x, y, Some(Scale::Standard))

@@ -17,7 +17,7 @@ use crate::{CrossValidation, Error, Notice, RuleModel};
 const LADDER: [usize; 6] = [1, 2, 3, 5, 7, 9];
 /// Each step up the ladder must lower the held-out squared error by this share.
 const STEP_PRICE: f64 = 0.02;
-const MOST_TERMS: usize = 99;
+const MAX_TERMS: usize = 99;
 const SAMPLED_ROWS: usize = 3000;
 const FOLDS: usize = 5;
 
@@ -130,7 +130,7 @@ impl WangMendel {
                 "a number of terms",
                 count as f64,
                 "from 1 to 99",
-                (1..=MOST_TERMS).contains(&count),
+                (1..=MAX_TERMS).contains(&count),
             )?;
         }
         (!self.terms.is_empty()).then(|| terms_per_input(training, &self.terms)).transpose()

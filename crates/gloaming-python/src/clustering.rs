@@ -88,3 +88,7 @@ fn exponent(options: &Options, name: &str) -> PyResult<Option<Fuzzifier>> {
     };
     options.get(name)?.map(read).transpose()
 }
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(cluster, module)?)
+}

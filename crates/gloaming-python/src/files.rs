@@ -34,3 +34,9 @@ pub(crate) fn write_file(path: PathBuf, text: &str) -> io::Result<()> {
 fn naming(verb: &str, path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |why| io::Error::new(why.kind(), format!("cannot {verb} {}: {why}", path.display()))
 }
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(load, module)?)?;
+    module.add_function(wrap_pyfunction!(open, module)?)?;
+    module.add_function(wrap_pyfunction!(write_file, module)?)
+}

@@ -120,3 +120,8 @@ fn vsr(options: &Options) -> PyResult<Vsr> {
         .given(options.get("max_rules")?, Vsr::max_rules)
         .given(options.get("random_state")?, Vsr::seed))
 }
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(classify, module)?)?;
+    module.add_function(wrap_pyfunction!(regress, module)?)
+}

@@ -1,36 +1,31 @@
 //! The native part of the Python package. It converts arguments and results, and holds no
 //! mathematics and no defaults.
 
-mod analyses;
+mod allometry;
 mod arrays;
+mod causal;
 mod clustering;
 mod files;
 mod learning;
 mod model;
 mod options;
 mod rules;
+mod settings;
 mod work;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-#[pymodule(name = "_native")]
-mod native {
-    #[pymodule_export]
-    use crate::analyses::{Causal, allometry, broken_line, causal};
-    #[pymodule_export]
-    use crate::clustering::cluster;
-    #[pymodule_export]
-    use crate::files::{load, open, write_file};
-    #[pymodule_export]
-    use crate::learning::{classify, regress};
-    #[pymodule_export]
-    use crate::model::Model;
-    #[pymodule_export]
-    use crate::rules::{degrees, reduce_type, rule_system};
-
-    #[pymodule_export]
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<model::Model>()?;
+    allometry::register(module)?;
+    causal::register(module)?;
+    clustering::register(module)?;
+    files::register(module)?;
+    learning::register(module)?;
+    rules::register(module)
 }
 
 fn refusal(reason: impl ToString) -> PyErr {

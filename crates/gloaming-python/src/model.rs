@@ -13,7 +13,7 @@ use crate::{refusal, texts, work};
 
 #[pyclass(frozen, module = "gloaming._native")]
 pub(crate) struct Model {
-    model: Any,
+    pub model: Any,
     /// The fit that it came from, which has more to show than is saved.
     fit: Option<Box<dyn Report + Send + Sync>>,
 }

@@ -74,3 +74,9 @@ pub(crate) fn reduce_type<'py>(
         work::run(py, |_| rows.into_par_iter().with_min_len(TASK).map(reduce).collect())?;
     Ok(Array2::from(ends).into_pyarray(py))
 }
+
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(degrees, module)?)?;
+    module.add_function(wrap_pyfunction!(reduce_type, module)?)?;
+    module.add_function(wrap_pyfunction!(rule_system, module)?)
+}

@@ -11,7 +11,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::refusal;
+use crate::settings::failure;
 
 /// How often Python is asked whether a signal has come.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -37,7 +37,7 @@ pub(crate) fn run<T: Send>(
             scope.spawn(move |_| drop(sender.send(work(Progress::new(&carry_on)))));
             let outcome = wait(&receiver);
             is_cancelled.store(true, Ordering::Relaxed);
-            outcome?.map_err(refusal)
+            outcome?.map_err(failure)
         })
     })
 }

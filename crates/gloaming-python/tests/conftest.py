@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -25,13 +26,17 @@ def table():
     )
 
 
-@pytest.fixture(scope="session")
-def program():
-    """Runs the command line, where a word that starts with @ is a path among the fixtures."""
+def built_program():
     build = "cargo build --quiet --release --bin gloaming --message-format json".split()
     lines = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout.splitlines()
     paths = (json.loads(line).get("executable") for line in lines)
-    path = next(path for path in paths if path and Path(path).stem == "gloaming")
+    return next(path for path in paths if path and Path(path).stem == "gloaming")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Runs the command line, where a word that starts with @ is a path among the fixtures."""
+    path = os.environ.get("GLOAMING_PROGRAM") or built_program()
 
     def run(line):
         words = [ROOT / "fixtures" / w[1:] if w[0] == "@" else w for w in line.split()]

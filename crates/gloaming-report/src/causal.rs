@@ -8,14 +8,14 @@ use gloaming::{Calibration, Causal, Condition, Notice};
 use serde_json::Value;
 
 use crate::document::{Body, Describe, Document, Grid, Key, Section, counted, percent};
-use crate::plot::{MOST_POINTS, Mark, Plot, color, drawn_rows, extent, sampling_note};
+use crate::plot::{MAX_POINTS, Mark, Plot, color, drawn_rows, extent, sampling_note};
 
 /// The most combinations, paths or conditions that are shown to a person.
-const MOST_SHOWN: usize = 64;
+const MAX_SHOWN: usize = 64;
 /// The most columns whose terms are drawn.
-const MOST_DRAWN: usize = 12;
+const MAX_DRAWN: usize = 12;
 /// The most cases that are named beside a combination.
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
 impl Describe for Causal {
     fn document(&self) -> Document {
@@ -104,7 +104,7 @@ fn conditions(causal: &Causal) -> Section {
         };
         vec![label, condition.phrase(true), condition.phrase(false), source]
     };
-    let shown = causal.conditions.iter().zip(1..).take(MOST_SHOWN);
+    let shown = causal.conditions.iter().zip(1..).take(MAX_SHOWN);
     let mut rows: Vec<_> = shown.map(|(set, digit)| row(format!("{digit}"), set)).collect();
     rows.extend(more(causal.conditions.len(), 4));
     rows.push(row("outcome".into(), &causal.outcome));
@@ -116,7 +116,7 @@ fn conditions(causal: &Causal) -> Section {
 /// A last row that tells how many are not shown.
 fn more(count: usize, width: usize) -> Option<Vec<String>> {
     let mut row = vec![String::new(); width];
-    row[0] = format!("and {} more, in the JSON", count.checked_sub(MOST_SHOWN + 1)? + 1);
+    row[0] = format!("and {} more, in the JSON", count.checked_sub(MAX_SHOWN + 1)? + 1);
     Some(row)
 }
 
@@ -130,7 +130,7 @@ fn truth_table(causal: &Causal) -> Section {
     let mut order: Vec<_> = (0..found.count()).collect();
     let is_sufficient = |index: usize| table.is_some_and(|rows| rows[index].sufficient);
     order.sort_by_key(|&index| std::cmp::Reverse((is_sufficient(index), found.get(index).cases())));
-    order.truncate(MOST_SHOWN);
+    order.truncate(MAX_SHOWN);
     if let Some(rows) = table {
         order.sort_by(|&a, &b| rows[b].support.consistency.total_cmp(&rows[a].support.consistency));
     }
@@ -145,7 +145,7 @@ fn truth_table(causal: &Causal) -> Section {
             cells.extend(measures(rows[index].support));
             cells.push(if rows[index].sufficient { "yes" } else { "no" }.into());
         }
-        cells.extend(names.as_ref().map(|names| match names[index].split_at_checked(MOST_NAMED) {
+        cells.extend(names.as_ref().map(|names| match names[index].split_at_checked(MAX_NAMED) {
             Some((first, [_, ..])) => format!("{}, …", first.join(", ")),
             _ => names[index].join(", "),
         }));
@@ -195,7 +195,7 @@ fn solution_text(causal: &Causal, solution: &Solution) -> String {
 
 fn summary(causal: &Causal, kind: Kind, solutions: &Solutions) -> Vec<Section> {
     let (best, rivals) = (&solutions.shortest[0], &solutions.shortest[1..]);
-    let shown = || best.paths.iter().take(MOST_SHOWN);
+    let shown = || best.paths.iter().take(MAX_SHOWN);
     let row = |(path, number): (&Path, usize)| {
         let counts = [number.to_string(), path.cases.to_string()];
         let unique = format!("{:.3}", path.unique_coverage);
@@ -234,7 +234,7 @@ fn difference(causal: &Causal, best: &Solution, rival: &Solution) -> String {
 }
 
 fn scatter(causal: &Causal, label: &str, solution: &Solution) -> Plot {
-    let points = drawn_rows(causal.y.len(), MOST_POINTS)
+    let points = drawn_rows(causal.y.len(), MAX_POINTS)
         .map(|case| [solution.membership(causal.x.row(case)), causal.y[case]]);
     Plot::new(label.to_lowercase(), causal.outcome.phrase(true))
         .with([Mark::Guide([[0.0; 2], [1.0; 2]]), Mark::cloud(points.collect(), color(0))])
@@ -255,7 +255,7 @@ fn terms(causal: &Causal) -> Option<Section> {
         Some(Plot::new(&sets[0].column, label).small().with(sets.iter().enumerate().map(curve)))
     };
     let columns = causal.conditions.chunk_by(|a, b| a.column == b.column);
-    let plots = columns.filter_map(plot).take(MOST_DRAWN - 1);
+    let plots = columns.filter_map(plot).take(MAX_DRAWN - 1);
     let plots: Vec<_> = plots.chain(plot(std::slice::from_ref(&causal.outcome))).collect();
     let help = "How each column's values became memberships.";
     (!plots.is_empty()).then(|| Section::new("Terms", help, Body::Plots(plots)))

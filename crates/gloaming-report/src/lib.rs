@@ -1,11 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod allometry;
 mod causal;
 mod classes;
 mod clusters;
 mod document;
 mod granules;
-mod growth;
+
 mod html;
 mod plot;
 mod regression;
@@ -19,7 +20,7 @@ pub use serde_json::Value;
 use crate::document::{Describe, Document};
 
 /// A result that can be shown: a [`Fit`](gloaming::Fit), a [`Classification`](gloaming::Classification),
-/// a [`Clustering`](gloaming::Clustering), a [`Growth`](gloaming::Growth), a
+/// a [`Clustering`](gloaming::Clustering), a [`AllometryFit`](gloaming::AllometryFit), a
 /// [`Causal`](gloaming::Causal) or a [`Model`].
 pub trait Report {
     /// For a terminal. Notices are left to the caller.
@@ -55,7 +56,7 @@ impl Describe for Model {
             Self::Classifier(named) => classes::document(named),
             Self::Rules(system) => rules::written::document(system),
             Self::Clusters(clusters) => clusters::document(clusters, None),
-            Self::Allometry(model) => growth::document(model, None),
+            Self::Allometry(model) => allometry::document(model, None),
         }
     }
 
@@ -65,7 +66,7 @@ impl Describe for Model {
             Self::Classifier(named) => classes::fields(named),
             Self::Rules(system) => rules::written::fields(system),
             Self::Clusters(clusters) => clusters::fields(clusters),
-            Self::Allometry(model) => growth::fields(model, &[]),
+            Self::Allometry(model) => allometry::fields(model, &[]),
         }
     }
 

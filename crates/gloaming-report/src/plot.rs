@@ -5,7 +5,7 @@ mod scale;
 mod svg;
 
 /// The most points that a plot draws. More would only be ink on ink, and would swell the page.
-pub(crate) const MOST_POINTS: usize = 2500;
+pub(crate) const MAX_POINTS: usize = 2500;
 
 pub(crate) const INK: &str = "#22263a";
 pub(crate) const FAINT: &str = "#8d91a3";
@@ -29,10 +29,10 @@ pub(crate) fn drawn_rows(rows: usize, most: usize) -> impl Iterator<Item = usize
 
 /// What to tell the reader when not every row is drawn.
 pub(crate) fn sampling_note(rows: usize) -> String {
-    if rows <= MOST_POINTS {
+    if rows <= MAX_POINTS {
         return String::new();
     }
-    format!(" A sample of {} is drawn.", crate::document::counted(MOST_POINTS, "row"))
+    format!(" A sample of {} is drawn.", crate::document::counted(MAX_POINTS, "row"))
 }
 
 pub(crate) type Point = [f64; 2];

@@ -6,7 +6,7 @@ use gloaming::{Fit, Lags, NamedRegression, Notice};
 use serde_json::{Value, json};
 
 use crate::document::{Body, Describe, Document, Grid, Key, RuleCard, Section, counted};
-use crate::plot::{MOST_POINTS, Mark, Plot, color, drawn_rows, extent, sampling_note};
+use crate::plot::{MAX_POINTS, Mark, Plot, color, drawn_rows, extent, sampling_note};
 use crate::{granules, rules};
 
 impl Describe for Fit {
@@ -147,7 +147,7 @@ fn centers(system: &RuleSystem, all: &[AtCenter]) -> Section {
 
 fn predictions(held_out: &HeldOut, target: &str) -> Section {
     let rows = || {
-        drawn_rows(held_out.rows.len(), MOST_POINTS)
+        drawn_rows(held_out.rows.len(), MAX_POINTS)
             .map(|row| (held_out.observed[row], held_out.predicted[row]))
     };
     let [low, high] = extent(rows().flat_map(<[f64; 2]>::from));

@@ -10,8 +10,8 @@ use crate::document::{Body, Section};
 use crate::plot::{FAINT, Mark, Plot, color};
 
 /// Limits that keep the page small for the widest models.
-const MOST_VARIABLES: usize = 36;
-const MOST_TERMS: usize = 24;
+const MAX_VARIABLES: usize = 36;
+const MAX_TERMS: usize = 24;
 
 /// Plots of a learned system's terms, and of its surface if that shows the whole model. A slice
 /// through more inputs would mostly lie where there were no rows.
@@ -60,8 +60,8 @@ fn section(
     let drawn = system.inputs().iter().chain(system.outputs()).enumerate();
     let drawn: Vec<_> =
         drawn.filter(|(_, v)| v.name.level.is_none() && !v.terms.is_empty()).collect();
-    let plots = drawn.iter().take(MOST_VARIABLES).map(|&(index, variable)| {
-        let terms = variable.terms.iter().enumerate().take(MOST_TERMS);
+    let plots = drawn.iter().take(MAX_VARIABLES).map(|&(index, variable)| {
+        let terms = variable.terms.iter().enumerate().take(MAX_TERMS);
         let terms = terms.map(|(place, term)| (term, color_of(index, place).unwrap_or(FAINT)));
         let legend =
             terms.clone().filter(|_| has_legends).map(|(term, color)| (term.name.clone(), color));
@@ -71,9 +71,9 @@ fn section(
             .with(terms.rev().flat_map(|(term, color)| marks(term, variable.range, color)))
     });
     let is_cut =
-        drawn.len() > MOST_VARIABLES || drawn.iter().any(|(_, v)| v.terms.len() > MOST_TERMS);
+        drawn.len() > MAX_VARIABLES || drawn.iter().any(|(_, v)| v.terms.len() > MAX_TERMS);
     let help = if is_cut {
-        format!("{help} At most {MOST_TERMS} terms of {MOST_VARIABLES} variables are drawn.")
+        format!("{help} At most {MAX_TERMS} terms of {MAX_VARIABLES} variables are drawn.")
     } else {
         help.to_owned()
     };
@@ -82,10 +82,10 @@ fn section(
 
 fn marks(term: &Term, [low, high]: [f64; 2], color: &'static str) -> Vec<Mark> {
     const STEPS: u8 = 100;
-    const MOST_CORNERS: usize = 100;
+    const MAX_CORNERS: usize = 100;
     let sets = || [&term.set].into_iter().chain(&term.lower);
     // With the corners, so that a narrow term shows and a vertical edge is vertical.
-    let corners = sets().flat_map(|set| set.shape().landmarks()).take(MOST_CORNERS);
+    let corners = sets().flat_map(|set| set.shape().landmarks()).take(MAX_CORNERS);
     let steps = if sets().all(|set| set.shape().is_linear()) { 1 } else { STEPS };
     let even = (0..=steps).map(|step| low + (high - low) * f64::from(step) / f64::from(steps));
     let beside = corners.flat_map(|x| [x.next_down(), x, x.next_up()]);

@@ -5,7 +5,7 @@ use crate::numerics::{EXACTLY, ascending, relative_gap, root};
 use crate::{Hedged, Universe};
 
 /// Every pair may cross, so with more sets than this the tables would cost more than they save.
-const MOST_SETS: usize = 32;
+const MAX_SETS: usize = 32;
 /// A cut this far from the level spoils the area by only its square.
 const ROUGHLY: f64 = 1e-5;
 
@@ -45,7 +45,7 @@ struct Cell {
 
 impl Flanks {
     pub(crate) fn new(universe: &Universe) -> Option<Self> {
-        (universe.sets.len() <= MOST_SETS).then_some(())?;
+        (universe.sets.len() <= MAX_SETS).then_some(())?;
         let cells = universe.cells().flat_map(|(cell, ends)| uncrossed(&universe.sets, cell, ends));
         let cells: Vec<_> = cells.collect();
         let stretch = |cells: &[Cell]| Stretch {

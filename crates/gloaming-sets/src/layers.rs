@@ -4,7 +4,7 @@ use crate::numerics::ascending;
 use crate::{Real, Universe};
 
 /// Beyond this many, it is quicker to look at only the sets that fire.
-const MOST_SLOPES: usize = 4096;
+const MAX_SLOPES: usize = 4096;
 
 /// The classic Mamdani output (minimum, maximum, straight-sided sets), laid out so that vector lanes
 /// can run across rows.
@@ -38,7 +38,7 @@ impl Layers {
         for (cell, ends) in universe.cells() {
             for part in uncrossed(cell.map(|x| universe.place(x)), ends) {
                 slopes += part.len();
-                (slopes <= MOST_SLOPES).then_some(())?;
+                (slopes <= MAX_SLOPES).then_some(())?;
                 cells.push(part);
             }
         }

@@ -67,10 +67,10 @@ pub(crate) fn root(
     tolerance: f64,
     f: impl Fn(f64) -> f64,
 ) -> f64 {
-    const MOST_STEPS: usize = 200;
+    const MAX_STEPS: usize = 200;
     let close = tolerance * (fa.abs() + fb.abs());
     let mut stalled = false;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let (low, high) = (a.min(b).next_up(), a.max(b).next_down());
         if low > high {
             break;

@@ -9,11 +9,11 @@ use crate::{Aggregation, Error, Hedge, Hedged, Implication, Union};
 /// for they decide the answer when every rule fires weakly.
 const TOLERANCE: f64 = 1e-9;
 /// At a cusp the relative error never falls, but a cell this much smaller no longer matters.
-const MOST_HALVINGS: usize = 20;
+const MAX_HALVINGS: usize = 20;
 /// Halving stops here, should rounding keep the error from falling.
-const MOST_CELLS: usize = 8192;
-const MOST_STRAIGHT_SETS: usize = 1000;
-const MOST_CURVED_SETS: usize = 250;
+const MAX_CELLS: usize = 8192;
+const MAX_STRAIGHT_SETS: usize = 1000;
+const MAX_CURVED_SETS: usize = 250;
 
 /// The sets of one output, prepared so that any [`Union`] of them is defuzzified without a grid.
 ///
@@ -48,7 +48,7 @@ impl Universe {
     ) -> Result<Self, Error> {
         check_ascending("the ends of a range", &range)?;
         let is_linear = sets.iter().all(Hedged::is_linear);
-        let limit = if is_linear { MOST_STRAIGHT_SETS } else { MOST_CURVED_SETS };
+        let limit = if is_linear { MAX_STRAIGHT_SETS } else { MAX_CURVED_SETS };
         if sets.len() > limit {
             return Err(Error::TooManySets { count: sets.len(), limit });
         }
@@ -129,9 +129,9 @@ impl Universe {
 /// Halves cells until the quadrature is right for every set.
 fn refined(mut stops: Vec<f64>, sets: &[Hedged]) -> Vec<f64> {
     let mut open: Vec<[f64; 2]> = stops.array_windows().copied().collect();
-    for _ in 0..MOST_HALVINGS {
+    for _ in 0..MAX_HALVINGS {
         open.retain(|&[a, b]| sets.iter().any(|set| !is_resolved(set, a, b)));
-        open.truncate(MOST_CELLS.saturating_sub(stops.len()));
+        open.truncate(MAX_CELLS.saturating_sub(stops.len()));
         stops.extend(open.iter().map(|&[a, b]| a.midpoint(b)));
         open = open.iter().flat_map(|&[a, b]| [[a, a.midpoint(b)], [a.midpoint(b), b]]).collect();
     }

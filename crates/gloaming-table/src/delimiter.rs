@@ -46,7 +46,7 @@ pub(crate) fn detect(head: &str, options: &Options) -> u8 {
             split if agreement(&split).is_some() && digits(&split) > digits(&whole) => b' ',
             // A row too wide to sample must not pass for one cell.
             _ => match whole.first().map(|first| first.cell(0)) {
-                Some(line) if line.len() > crate::limits::MOST_COLUMNS => b',',
+                Some(line) if line.len() > crate::limits::MAX_COLUMNS => b',',
                 _ => UNUSED,
             },
         },

@@ -1,4 +1,5 @@
-use crate::limits::{LARGEST_WORKBOOK, LONGEST_ROW, MOST_CELLS, MOST_COLUMNS, MOST_SHEET_CELLS};
+use crate::Remedy;
+use crate::limits::{LARGEST_WORKBOOK, LONGEST_ROW, MAX_CELLS, MAX_COLUMNS, MAX_SHEET_CELLS};
 
 /// Why a file cannot be read as a table, or a column cannot be used. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
@@ -35,10 +36,7 @@ pub enum Error {
     Ragged { line: u64, found: usize, first: u64, expected: usize },
     #[error("a quotation mark on line {line} is not closed where its cell ends")]
     OpenQuote { line: u64 },
-    #[error(
-        "line {line} could be the names of the columns or a row of data; give --header {line} or \
-         --header none"
-    )]
+    #[error("line {line} could be the names of the columns or a row of data")]
     DoubtfulHeader { line: u64 },
     #[error(
         "some rows are totals of others; leave them out with --skip-lines {lines}, or give \
@@ -82,12 +80,12 @@ pub enum Error {
     #[error("line {line} is longer than the limit of {} MB; check its line ends", LONGEST_ROW >> 20)]
     LongRow { line: u64 },
     #[error(
-        "line {line} has more cells than the limit of {MOST_COLUMNS}; put each case on a line of \
+        "line {line} has more cells than the limit of {MAX_COLUMNS}; put each case on a line of \
          its own"
     )]
     WideRow { line: u64 },
     #[error(
-        "the table has about {rows} rows × {columns} columns, and the limit is {MOST_CELLS} cells; \
+        "the table has about {rows} rows × {columns} columns, and the limit is {MAX_CELLS} cells; \
          fit to a sample of the rows, and then predict for all"
     )]
     TooManyCells { rows: usize, columns: usize },
@@ -97,12 +95,25 @@ pub enum Error {
     )]
     NoMemory { rows: usize, columns: usize },
     #[error(
-        "sheet `{sheet}` reaches to cell {cell}, and the limit is {MOST_SHEET_CELLS} cells; delete \
+        "sheet `{sheet}` reaches to cell {cell}, and the limit is {MAX_SHEET_CELLS} cells; delete \
          any stray cell far from the table, or save the table as CSV"
     )]
     LargeSheet { sheet: String, cell: String },
     #[error("the workbook unpacks to more than {} GB; save the table as CSV", LARGEST_WORKBOOK >> 30)]
     LargeWorkbook,
+}
+
+impl Error {
+    /// The settings that would settle it.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::DoubtfulHeader { line } => vec![
+                Remedy::new("if it names the columns", "header").value(line),
+                Remedy::new("if it is data", "header").value("none"),
+            ],
+            _ => Vec::new(),
+        }
+    }
 }
 
 /// The start of a user's text, short enough for a message and safe for a terminal.

@@ -135,14 +135,14 @@ pub(crate) fn is_sum(table: &Table, row: usize) -> bool {
 
 /// Whether `holds` in every column that has a number in the row, of which two at least vary above it.
 fn summarizes(table: &Table, row: usize, holds: impl Fn(f64, &[f64]) -> bool) -> bool {
-    const FEWEST_ROWS: usize = 5;
+    const MIN_ROWS: usize = 5;
     let mut telling = 0;
     for values in table.columns.iter().map(|own| &own.values).filter(|own| !own[row].is_nan()) {
         let above: Vec<_> = values[..row].iter().copied().filter(|x| !x.is_nan()).collect();
         if !holds(values[row], &above) {
             return false;
         }
-        let is_full = above.iter().filter(|&&x| x != 0.0).count() >= FEWEST_ROWS;
+        let is_full = above.iter().filter(|&&x| x != 0.0).count() >= MIN_ROWS;
         telling +=
             usize::from(values[row] != 0.0 && is_full && above.iter().any(|&x| x != above[0]));
     }

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::Remedy;
+
 /// A judgement that the reader made, which its user should know of. Lines count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -21,10 +23,20 @@ pub enum Notice {
     Undecodable { encoding: &'static str },
 }
 
+impl Notice {
+    /// The settings that would overrule it.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::Sheet(_) => vec![Remedy::new("to read another", "sheet")],
+            _ => Vec::new(),
+        }
+    }
+}
+
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Sheet(name) => write!(f, "read sheet `{name}`; --sheet chooses another"),
+            Self::Sheet(name) => write!(f, "read sheet `{name}`"),
             Self::Title { line } => {
                 write!(f, "left out the title above line {line}; --header overrules this")
             }

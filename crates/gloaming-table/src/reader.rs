@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::chunks::{Chunk, Chunks};
 use crate::column::Column;
 use crate::layout::Layout;
-use crate::limits::{LARGEST_WORKBOOK, MOST_CELLS};
+use crate::limits::{LARGEST_WORKBOOK, MAX_CELLS};
 use crate::parser::Parser;
 use crate::records::Dialect;
 use crate::table::{Source, Table};
@@ -212,7 +212,7 @@ impl Table {
     /// Makes room for so many rows in all, or refuses them.
     pub(crate) fn reserve(&mut self, rows: usize) -> Result<(), Error> {
         let columns = self.columns.len();
-        if rows.saturating_mul(columns) > MOST_CELLS {
+        if rows.saturating_mul(columns) > MAX_CELLS {
             return Err(Error::TooManyCells { rows, columns });
         }
         for Column { values, .. } in &mut self.columns {

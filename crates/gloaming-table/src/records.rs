@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use memchr::{memchr, memchr_iter, memchr3, memrchr2};
 
 use crate::Error;
-use crate::limits::MOST_COLUMNS;
+use crate::limits::MAX_COLUMNS;
 
 /// How text is parted into cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,7 +132,7 @@ impl<'a> Records<'a> {
             return Ok(None);
         }
         loop {
-            if fields.len() == MOST_COLUMNS {
+            if fields.len() == MAX_COLUMNS {
                 return Err(Error::WideRow { line });
             }
             fields.push(self.field()?);

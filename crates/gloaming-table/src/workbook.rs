@@ -14,7 +14,7 @@ use self::merged::Filler;
 pub(crate) use self::sheet::DELIMITER;
 use self::sheet::SheetText;
 use crate::error::{excerpt, listed};
-use crate::limits::{LARGEST_WORKBOOK, MOST_SHEET_CELLS};
+use crate::limits::{LARGEST_WORKBOOK, MAX_SHEET_CELLS};
 use crate::names::folded;
 use crate::{Error, Notice};
 
@@ -82,7 +82,7 @@ fn open(bytes: &[u8]) -> Result<Book<'_>, Error> {
             return Err(damaged(locked));
         }
         let mut options = XlsOptions::default();
-        options.max_cells = MOST_SHEET_CELLS;
+        options.max_cells = MAX_SHEET_CELLS;
         return Xls::new_with_options(input, options).map(Sheets::Xls).map_err(damaged);
     }
     let mut archive = ZipArchive::new(input.clone()).map_err(damaged)?;

@@ -136,7 +136,7 @@ impl Classification {
 fn numbered(target: &Column, rows: &[usize]) -> Result<(Vec<String>, Array1<usize>), Error> {
     match &target.values {
         Values::Levels(texts) => {
-            let classes = levels(&target.name, texts, rows, Vsr::MOST_CLASSES)?;
+            let classes = levels(&target.name, texts, rows, Vsr::MAX_CLASSES)?;
             let number = |text: &String| classes.partition_point(|class| class < text);
             let y = rows.iter().flat_map(|&row| &texts[row]).map(number).collect();
             Ok((classes, y))
@@ -146,7 +146,7 @@ fn numbered(target: &Column, rows: &[usize]) -> Result<(Vec<String>, Array1<usiz
             let mut classes: Vec<_> = rows.iter().map(|&row| numbers[row] + 0.0).collect();
             classes.sort_unstable_by(f64::total_cmp);
             classes.dedup();
-            let (levels, limit) = (classes.len(), Vsr::MOST_CLASSES);
+            let (levels, limit) = (classes.len(), Vsr::MAX_CLASSES);
             if levels > limit {
                 return Err(Error::TooManyLevels { column: target.name.clone(), levels, limit });
             }

@@ -6,12 +6,12 @@ use ndarray::{Array2, ShapeBuilder};
 use rayon::prelude::*;
 
 use crate::columns::{Values, twin_levels, wild_value};
-use crate::limits::MOST_VALUES;
+use crate::limits::MAX_VALUES;
 use crate::series::{Lags, lagged_columns};
 use crate::{Columns, Error, Notice, Places};
 
 /// If missing values leave fewer rows than this, it is they that the user must hear of.
-const FEWEST_ROWS: usize = 3;
+const MIN_ROWS: usize = 3;
 const LISTED_SUSPECTS: usize = 5;
 
 /// A column that a model uses.
@@ -88,7 +88,7 @@ impl<'a> Selection<'a> {
                 |own: &Column| skipped.iter().filter(|&&r| own.values.is_missing(r)).count();
             let worst = columns.iter().map(|own| (missing(own), own.name.clone())).max();
             let (missing, column) = worst.unwrap_or_default();
-            if rows.len() < FEWEST_ROWS.min(skipped.len()) {
+            if rows.len() < MIN_ROWS.min(skipped.len()) {
                 return Err(Error::FewCompleteRows { column, missing, rows: table.rows() });
             }
             notices.push(Notice::SkippedRows { places, column });
@@ -149,7 +149,7 @@ pub(crate) fn by_columns<C: Sync>(
 }
 
 pub(crate) fn check_size(rows: usize, width: usize) -> Result<(), Error> {
-    if rows.saturating_mul(width) > MOST_VALUES {
+    if rows.saturating_mul(width) > MAX_VALUES {
         return Err(Error::TooManyValues { rows, width });
     }
     Ok(())

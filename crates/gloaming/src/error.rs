@@ -1,7 +1,8 @@
 use gloaming_inference::readable;
 use gloaming_table::Place;
 
-use crate::limits::{LARGEST_MODEL, LONGEST_LAG, MOST_VALUES};
+use crate::limits::{MAX_LAG, MAX_MODEL_BYTES, MAX_VALUES};
+use crate::{InputError, Remedy, SettingError, allometry_fit};
 
 /// Why a table gives no model, or a model cannot be loaded or used.
 #[derive(Debug, thiserror::Error)]
@@ -50,17 +51,15 @@ pub enum Error {
     FewCompleteRows { column: String, missing: usize, rows: usize },
     #[error("the outcome `{0}` never varies, so there is nothing to explain")]
     ConstantOutcome(String),
-    #[error(
-        "{rows} rows × {width} inputs are past the limit of {MOST_VALUES}; use fewer of either"
-    )]
+    #[error("{rows} rows × {width} inputs are past the limit of {MAX_VALUES}; use fewer of either")]
     TooManyValues { rows: usize, width: usize },
-    #[error("a lag of {0} is past the limit of {LONGEST_LAG}")]
+    #[error("a lag of {0} is past the limit of {MAX_LAG}")]
     LongLag(usize),
     #[error("a lag of {steps} leaves none of the {rows} rows to learn from")]
     ShortSeries { steps: usize, rows: usize },
     #[error(
         "line {line} is empty, which in a series could be a missing step or nothing; write NA \
-         there, or leave it out with --skip-lines {line}"
+         there if it is a step"
     )]
     EmptyStep { line: u64 },
     #[error(
@@ -78,7 +77,7 @@ pub enum Error {
          mamdani, vsr and linear give"
     )]
     NotRules,
-    #[error("the file is past the limit of {} MB for a model", LARGEST_MODEL >> 20)]
+    #[error("the file is past the limit of {} MB for a model", MAX_MODEL_BYTES >> 20)]
     LargeModel,
     #[error("this is not a saved gloaming model: {0}")]
     NotAModel(String),
@@ -86,4 +85,49 @@ pub enum Error {
     Version { found: u64, newest: u64 },
     #[error("the model is damaged: {0}")]
     Damaged(String),
+}
+
+impl From<SettingError> for Error {
+    fn from(error: SettingError) -> Self {
+        Self::Input(error.into())
+    }
+}
+
+impl Error {
+    /// Whether the fit was stopped through its [`Progress`](crate::Progress).
+    pub fn is_cancelled(&self) -> bool {
+        self.input() == Some(&InputError::Cancelled)
+    }
+
+    /// The refused setting, if that is the cause.
+    pub fn setting(&self) -> Option<&SettingError> {
+        match self.input()? {
+            InputError::Setting(error) => Some(error),
+            _ => None,
+        }
+    }
+
+    /// The settings that would settle it.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::Table(error) => error.remedies(),
+            Self::Allometry(error) => allometry_fit::remedies(error),
+            Self::EmptyStep { line } => {
+                vec![Remedy::new("to leave it out", "skip_lines").value(line)]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What every crate reports in the same way.
+    fn input(&self) -> Option<&InputError> {
+        match self {
+            Self::Input(error)
+            | Self::Cluster(gloaming_cluster::Error::Input(error))
+            | Self::Learn(gloaming_models::Error::Input(error))
+            | Self::Rules(gloaming_inference::Error::Input(error))
+            | Self::Allometry(gloaming_allometry::Error::Input(error)) => Some(error),
+            _ => None,
+        }
+    }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod allometry_fit;
 mod causal;
 mod classification;
 mod clustering;
@@ -8,8 +9,8 @@ mod dataset;
 mod error;
 mod explain;
 mod fit;
+mod formats;
 mod given;
-mod growth;
 mod learner;
 pub mod limits;
 mod model;
@@ -17,14 +18,12 @@ mod notice;
 mod predict;
 mod rows;
 mod series;
+mod settings;
 
-pub use causal::{
-    Calibration, Causal, CausalNotice, CausalSettings, CausalStep, Condition, Granulation,
-};
+pub use allometry_fit::*;
+pub use causal::*;
 pub use classification::{Classification, NamedClassifier};
-pub use clustering::{
-    ClusterCount, ClusterRoles, ClusterSettings, Clustering, FuzzifierChoice, NamedClusters,
-};
+pub use clustering::*;
 pub use columns::Columns;
 pub use error::Error;
 pub use fit::{Examples, Fit, FitSettings, NamedRegression, Validation};
@@ -33,12 +32,11 @@ pub use given::Given;
 pub use gloaming_allometry as allometry;
 pub use gloaming_cluster as cluster;
 pub use gloaming_inference as inference;
-pub use gloaming_kernel::{Error as InputError, Progress};
+pub use gloaming_kernel::{Error as InputError, Progress, SettingError};
 pub use gloaming_models as models;
 pub use gloaming_sets as sets;
 pub use gloaming_solve as solve;
-pub use gloaming_table::{self as table, Table};
-pub use growth::{Growth, GrowthSettings, Measurements, NamedGrowth};
+pub use gloaming_table::{self as table, Remedy, Table};
 pub use learner::Learner;
 pub use model::Model;
 pub use ndarray;
@@ -46,3 +44,4 @@ pub use notice::{Notice, Places};
 pub use predict::{Answers, PredictSettings, Predictor};
 pub use rows::Rows;
 pub use series::{Lag, Lags};
+pub use settings::GivenSettings;

@@ -2,12 +2,12 @@
 //! [`gloaming_table::limits`].
 
 /// The levels of a column of text that is an input.
-pub const MOST_LEVELS: usize = 30;
+pub const MAX_LEVELS: usize = 30;
 /// The groups of an allometric analysis.
-pub const MOST_GROUPS: usize = 1000;
+pub const MAX_GROUPS: usize = 1000;
 /// The rows × inputs of a fit, with levels and lags counted out: 4 GB of numbers.
-pub const MOST_VALUES: usize = 500_000_000;
+pub const MAX_VALUES: usize = 500_000_000;
 /// The steps of a lag.
-pub const LONGEST_LAG: usize = 100_000;
+pub const MAX_LAG: usize = 100_000;
 /// The bytes of a saved model or a `.fis` file.
-pub const LARGEST_MODEL: usize = 128 << 20;
+pub const MAX_MODEL_BYTES: usize = 128 << 20;

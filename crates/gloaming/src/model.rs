@@ -1,21 +1,18 @@
 //! Any model, and the format in which it is saved.
 
-use std::io::Read;
-
-use gloaming_inference::{Name, RuleSystem, Variable, is_fis};
+use gloaming_inference::{Name, RuleSystem, Variable};
 use gloaming_models::Learned;
-use gloaming_table::{Table, decode};
+use gloaming_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::LARGEST_MODEL;
 use crate::rows::History;
 use crate::series::check_lag;
 use crate::{
-    Error, Lags, NamedClassifier, NamedClusters, NamedGrowth, NamedRegression, Notice, Rows,
+    Error, Lags, NamedAllometry, NamedClassifier, NamedClusters, NamedRegression, Notice, Rows,
 };
 
 /// The format that this release writes. A change of format raises it, and adds a migration.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// Any model that can be saved, shown and applied to a table.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,13 +28,21 @@ pub enum Model {
     /// Clusters.
     Clusters(NamedClusters),
     /// A trait against size.
-    Allometry(NamedGrowth),
+    Allometry(NamedAllometry),
 }
 
 #[derive(Serialize, Deserialize)]
 struct File<M> {
     gloaming_format: u64,
     model: M,
+}
+
+/// All else that format 2 added is optional.
+fn from_format_1(mut file: serde_json::Value) -> serde_json::Value {
+    if let Some(allometry) = file.pointer_mut("/model/allometry") {
+        crate::allometry_fit::migrate_from_format_1(allometry);
+    }
+    file
 }
 
 impl Model {
@@ -59,27 +64,13 @@ impl Model {
             return Err(Error::Version { found: header.gloaming_format, newest: VERSION });
         }
         let damaged = |error: &dyn std::error::Error| Error::Damaged(error.to_string());
-        let File { model, .. } = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+        let file = match header.gloaming_format {
+            1 => serde_json::from_str(json).map(from_format_1).and_then(serde_json::from_value),
+            _ => serde_json::from_str(json),
+        };
+        let File { model, .. } = file.map_err(|error| damaged(&error))?;
         Self::check(&model).map_err(|error| damaged(&error))?;
         Ok(model)
-    }
-
-    /// Loads a saved model, or the rule system of a MATLAB `.fis` file.
-    ///
-    /// # Errors
-    /// Those of [`from_json`](Self::from_json) or of [`RuleSystem::from_fis`], or if the input cannot
-    /// be read or is past the [limit](LARGEST_MODEL).
-    pub fn read(input: impl Read) -> Result<(Self, Vec<Notice>), Error> {
-        let mut bytes = Vec::new();
-        if input.take(LARGEST_MODEL as u64 + 1).read_to_end(&mut bytes)? > LARGEST_MODEL {
-            return Err(Error::LargeModel);
-        }
-        let text = decode(&bytes);
-        if !is_fis(&text) {
-            return Ok((Self::from_json(&text)?, Vec::new()));
-        }
-        let (system, notices) = RuleSystem::from_fis(&text)?;
-        Ok((Self::Rules(system), notices.into_iter().map(Notice::Fis).collect()))
     }
 
     /// What a loaded file must satisfy, beyond what its parts check themselves.
@@ -111,19 +102,19 @@ impl Model {
             Self::Classifier(named) => names(named.model.rules().inputs()),
             Self::Rules(system) => names(system.inputs()),
             Self::Clusters(named) => named.columns.clone(),
-            Self::Allometry(growth) => vec![growth.x.clone().into()],
+            Self::Allometry(growth) => growth.inputs(),
         }
     }
 
     /// The names of the columns that a table needs for the model to answer.
     pub fn columns(&self) -> Vec<String> {
+        if let Self::Allometry(allometry) = self {
+            return allometry.columns();
+        }
         let source = |name: Name| {
             self.lags().get(&name.column).map_or(name.column, |lag| lag.column.clone())
         };
         let mut columns: Vec<_> = self.inputs().into_iter().map(source).collect();
-        if let Self::Allometry(growth) = self {
-            columns.extend(growth.group.clone().filter(|_| !growth.groups.is_empty()));
-        }
         columns.dedup();
         columns
     }

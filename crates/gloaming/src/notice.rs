@@ -1,7 +1,7 @@
 use std::fmt;
 
 use gloaming_inference::{FisNotice, Name, readable};
-use gloaming_table::{Place, Table};
+use gloaming_table::{Place, Remedy, Table};
 
 use crate::rows::LISTED_LEVELS;
 
@@ -42,10 +42,8 @@ pub enum Notice {
     UnknownLevel(Name),
     /// This many rows lie far from what the model was made for.
     Extrapolated(usize),
-    /// These groups have too few rows or sizes to be fitted on their own.
-    SmallGroups(Vec<String>),
-    /// From an allometric analysis, with the level of its group if it has one.
-    Allometry { group: Option<String>, notice: gloaming_allometry::Notice },
+    /// From an allometric analysis.
+    Allometry(crate::AllometryNotice),
     /// From the search for causal combinations.
     Causal(crate::CausalNotice),
     /// From the reader of a table.
@@ -59,6 +57,15 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// The settings that would overrule it.
+    pub fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::Table(notice) => notice.remedies(),
+            Self::Allometry(notice) => notice.remedies(),
+            _ => Vec::new(),
+        }
+    }
+
     pub(crate) fn of_table(table: &Table) -> Vec<Self> {
         table.notices().iter().cloned().map(Self::Table).collect()
     }
@@ -196,15 +203,7 @@ impl fmt::Display for Notice {
                 "extrapolated for {rows} row{}, far from the data that the model was made for",
                 plural(*rows)
             ),
-            Self::SmallGroups(levels) => write!(
-                f,
-                "a group needs 3 rows and 2 sizes, so these have no fit of their own: `{}`",
-                levels.join("`, `")
-            ),
-            Self::Allometry { group: Some(group), notice } => {
-                write!(f, "in group `{group}`, {notice}")
-            }
-            Self::Allometry { group: None, notice } => notice.fmt(f),
+            Self::Allometry(notice) => notice.fmt(f),
             Self::Causal(notice) => notice.fmt(f),
             Self::Table(notice) => notice.fmt(f),
             Self::Fis(notice) => notice.fmt(f),

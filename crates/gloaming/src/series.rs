@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::clock::{Clock, check_order};
 use crate::columns::Values;
 use crate::dataset::{Column, check_size};
-use crate::limits::LONGEST_LAG;
+use crate::limits::MAX_LAG;
 use crate::{Columns, Error};
 
 /// Where an input such as `y[t-6]` is read from.
@@ -27,7 +27,7 @@ pub struct Lag {
 pub type Lags = BTreeMap<String, Lag>;
 
 pub(crate) fn check_lag(steps: usize) -> Result<(), Error> {
-    if steps > LONGEST_LAG { Err(Error::LongLag(steps)) } else { Ok(()) }
+    if steps > MAX_LAG { Err(Error::LongLag(steps)) } else { Ok(()) }
 }
 
 /// A row without values would shift every lag across it, if it stood for a step.

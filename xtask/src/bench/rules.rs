@@ -122,9 +122,9 @@ fn at_equal_accuracy(
     x: ArrayView2<f64>,
     answers: ArrayView2<f64>,
 ) -> Result<Outcome> {
-    const MOST_CELLS: usize = 5000;
+    const MAX_CELLS: usize = 5000;
     let mut cells = 100;
-    while cells < MOST_CELLS {
+    while cells < MAX_CELLS {
         peer.load(system, cells, x)?;
         if distance(system, answers, peer.answers(1)?.view()) <= ACCURACY {
             let (name, seconds) = peer.time()?;

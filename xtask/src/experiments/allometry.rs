@@ -3,9 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use gloaming::allometry::{Allometry, Analysis, Consequents, Method};
 use gloaming::inference::readable;
-use gloaming::{Growth, GrowthSettings, Progress};
+use gloaming::{AllometryFit, AllometrySettings, Progress};
 
-use super::Effort;
+use super::{Effort, Experiment, Run, break_simulation, fiddler_crabs};
 use crate::data::{column, fixture};
 use crate::growth::LIKE_THE_PAPER;
 use crate::markdown::table;
@@ -30,7 +30,21 @@ pub(super) fn summary(analysis: &Analysis) -> String {
     )
 }
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) const EXPERIMENTS: &[Experiment] = &[
+    Experiment { name: "allometry", run: Run::Shipped(report), tolerance: 0.01 },
+    Experiment {
+        name: "allometry-paper",
+        run: Run::External(fiddler_crabs::report),
+        tolerance: 0.01,
+    },
+    Experiment {
+        name: "allometry-simulation",
+        run: Run::Shipped(break_simulation::report),
+        tolerance: 0.05,
+    },
+];
+
+pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     Ok(format!(
         "# Allometry on real and simulated sets\n\n## Real data\n\n\
          The default analysis, with 95% intervals.\n\n{}\n\
@@ -56,8 +70,8 @@ fn real() -> Result<String> {
     let (mut rows, mut notes) = (Vec::new(), Vec::new());
     for (name, file, x, y, group) in sets {
         let settings =
-            GrowthSettings { group: group.map(String::from), ..GrowthSettings::default() };
-        let model = Growth::new(&fixture(file)?, x, y, &settings, Progress::NONE)?.named;
+            AllometrySettings { group: group.map(String::from), ..AllometrySettings::default() };
+        let model = AllometryFit::new(&fixture(file)?, x, y, &settings, Progress::NONE)?.named;
         for (level, analysis) in model.parts() {
             rows.push(format!(
                 "{name}{} | {}",

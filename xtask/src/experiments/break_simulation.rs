@@ -123,7 +123,7 @@ fn mean(figures: &[Vec<f64>], column: usize) -> f64 {
     figures.iter().map(|row| row[column]).sum::<f64>() / figures.len() as f64
 }
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     let sets = effort.pick(1000, 20);
     let designs = effort
         .pick(&[30, 200, 2000][..], &[200])

@@ -8,10 +8,15 @@ use anyhow::{Result, ensure};
 use gloaming::cluster::{Agreement, Clusters, Fuzzifier, FuzzyCMeans, Method, Notice, Scale};
 use ndarray::{Array2, array};
 
-use super::Effort;
+use super::{Effort, Experiment, Run, lipset};
 use crate::data::{columns_without, fixture};
 use crate::markdown::table;
 use crate::synthetic::blobs;
+
+pub(super) const EXPERIMENTS: &[Experiment] = &[
+    Experiment { name: "clustering", run: Run::Shipped(report), tolerance: 0.01 },
+    Experiment { name: "lipset", run: Run::External(lipset::report), tolerance: 0.0 },
+];
 
 /// Rows whose groups are known.
 struct Labelled {
@@ -48,7 +53,7 @@ impl Labelled {
     }
 }
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     Ok(format!(
         "# Clustering\n\n## Published centres\n\n\
          Raw iris with 3 clusters, m = η = 2 and a = b = K = 1, run to a tolerance of 1e-12, beside the \

@@ -95,7 +95,7 @@ fn compare(set: usize, target: f64, effort: Effort) -> Result<String> {
     Ok(table)
 }
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     Ok(format!(
         "# The granular paper's tables\n\n\
          RMSE with 6 contexts of 6 clusters, unless a size is given. The odd/even split trains on the odd \

@@ -44,7 +44,7 @@ fn compare(
     Ok((format!("{name} | {} × {} | {cells}", x.nrows(), x.ncols()), errors[2] / errors[0]))
 }
 
-pub(super) fn shipped(effort: Effort) -> Result<String> {
+pub(super) fn shipped(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     let mut rows = Vec::new();
     for set in &REGRESSION_SETS {
         let (row, share) = compare(set.name, &set.load()?, effort)?;

@@ -146,7 +146,7 @@ fn classes(effort: Effort) -> Result<String> {
     Ok(table("Data | Rows × inputs | Commonest class | Published VSR | Default VSR", &rows))
 }
 
-pub(super) fn shipped(effort: Effort) -> Result<String> {
+pub(super) fn shipped(effort: Effort, _values: &mut crate::Values) -> Result<String> {
     let problems = shipped_problems()?;
     Ok(format!(
         "# Variable structure regression\n\n\

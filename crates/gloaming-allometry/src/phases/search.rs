@@ -13,8 +13,8 @@ const FINE: usize = 100;
 /// A finer grid spans the places whose `n ln(RSS / least RSS)` is below this.
 const PLAUSIBLE: f64 = 40.0;
 /// Enough to bring an exact fit's residuals down to rounding error.
-const MOST_GRIDS: usize = 8;
-const MOST_ROUNDS: usize = 8;
+const MAX_GRIDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
 /// A break, before its change of slope is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,10 +73,10 @@ pub(super) fn add_knot(
     knots.sort_by_key(|knot| knot.split);
 
     let mut loss = f64::INFINITY;
-    for round in 0..if knots.len() > 1 { MOST_ROUNDS } else { 0 } {
+    for round in 0..if knots.len() > 1 { MAX_ROUNDS } else { 0 } {
         let before = loss;
         for index in 0..knots.len() {
-            progress.report(round as f64 / MOST_ROUNDS as f64)?;
+            progress.report(round as f64 / MAX_ROUNDS as f64)?;
             let (others, room) = room_of(sizes, &knots, index);
             // Moving one break at a time zigzags, unless the others are first allowed to follow.
             let grid = search(sizes, &sizes.basis(&others, round < 2), &room);
@@ -118,7 +118,7 @@ pub(super) fn search(sizes: &Sizes, basis: &Basis, whole: &Room) -> Grid {
             knots.iter().zip(&losses).filter(|&(_, &loss)| loss <= limit).map(|(knot, _)| knot.at);
         let [first, last] =
             plausible.fold([knots[best].at; 2], |[low, high], at| [low.min(at), high.max(at)]);
-        if grids == MOST_GRIDS || (count == FINE && last - first > 10.5 * step) {
+        if grids == MAX_GRIDS || (count == FINE && last - first > 10.5 * step) {
             return Grid { best: knots[best], loss: losses[best], knots, step };
         }
         room.ends = [(first - step).max(whole.ends[0]), (last + step).min(whole.ends[1])];

@@ -1,6 +1,6 @@
 //! The random signs of the wild bootstrap.
 //!
-//! Beyond [`MOST_CLASSES`] sizes, every so-manyth size shares a sign. Each class is then a fair
+//! Beyond [`MAX_CLASSES`] sizes, every so-manyth size shares a sign. Each class is then a fair
 //! sample of the whole range, the bootstrap is as valid as before, and its cost stops growing.
 
 use gloaming_kernel::{GROUPS, Strip, TILE_ROWS, linear_forms, vectorized};
@@ -12,7 +12,7 @@ use super::series::Series;
 
 pub(super) const REPLICATES: usize = 499;
 const CLASS_STRIPS: usize = 4;
-const MOST_CLASSES: usize = CLASS_STRIPS * TILE_ROWS;
+const MAX_CLASSES: usize = CLASS_STRIPS * TILE_ROWS;
 
 pub(super) struct Signs {
     /// For each tile of replicates, a strip for each class.
@@ -22,7 +22,7 @@ pub(super) struct Signs {
 
 impl Signs {
     pub(super) fn new(sizes: usize, seed: u64) -> Self {
-        let (classes, mut rng) = (sizes.min(MOST_CLASSES), ChaCha8Rng::seed_from_u64(seed));
+        let (classes, mut rng) = (sizes.min(MAX_CLASSES), ChaCha8Rng::seed_from_u64(seed));
         let strip = |_| {
             let bits: u64 = rng.random();
             Strip(std::array::from_fn(|i| if bits >> i & 1 == 1 { 1.0 } else { -1.0 }))

@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::fs;
 
 use gloaming::{Model, PredictSettings, Predictor, Table};
@@ -14,16 +15,51 @@ fn fixture(name: &str) -> String {
 /// Each saved model's name, the table that it is applied to, and the last line of its answers when it
 /// was saved.
 fn saved() -> Vec<[String; 3]> {
-    let index = fixture("models/answers.tsv");
-    index
+    let lines = files("tsv").into_iter().map(|index| fixture(&format!("models/{index}")));
+    let lines = lines.collect::<String>();
+    lines
         .lines()
         .map(|line| line.split('\t').map(String::from).collect::<Vec<_>>().try_into().unwrap())
         .collect()
 }
 
+fn files(extension: &str) -> Vec<String> {
+    let folder = fs::read_dir(format!("{FIXTURES}/models")).unwrap();
+    let names = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.filter(|name| name.ends_with(extension)).collect();
+    names.sort();
+    names
+}
+
+/// Every number, text and truth in a value, with how often it stands there.
+fn count_leaves(value: &Value, counts: &mut HashMap<String, usize>) {
+    match value {
+        Value::Array(all) => all.iter().for_each(|item| count_leaves(item, counts)),
+        Value::Object(all) => all.values().for_each(|item| count_leaves(item, counts)),
+        Value::Null => {}
+        leaf => *counts.entry(leaf.to_string()).or_default() += 1,
+    }
+}
+
+/// A migration may move what an older file holds, but loses none of it.
+fn assert_opens_whole(name: &str) {
+    let text = fixture(&format!("models/{name}"));
+    let saved_again = Model::from_json(&text).unwrap().to_json();
+    let [old, new] = [&text, &saved_again].map(|json| serde_json::from_str::<Value>(json).unwrap());
+    if old["gloaming_format"] == new["gloaming_format"] {
+        assert_eq!(saved_again, text, "{name} opens whole");
+    }
+    let (mut then, mut now) = (HashMap::new(), HashMap::new());
+    count_leaves(&old["model"], &mut then);
+    count_leaves(&new["model"], &mut now);
+    for (leaf, count) in then {
+        assert!(now.get(&leaf) >= Some(&count), "{name} loses {leaf}");
+    }
+}
+
 #[test]
 fn models_saved_by_earlier_releases_still_answer() {
-    assert_eq!(fs::read_dir(format!("{FIXTURES}/models")).unwrap().count(), 1 + saved().len());
+    assert_eq!(files("json").len(), saved().len());
     for [model, data, expected] in saved() {
         let csv = Desk::new().ok(&format!("predict @models/{model} @{data}")).out;
         for (now, then) in csv.trim_end().rsplit(',').zip(expected.rsplit(',')) {
@@ -33,8 +69,7 @@ fn models_saved_by_earlier_releases_still_answer() {
             };
             assert!(is_same, "{model}: {now}, and not {then}");
         }
-        let text = fixture(&format!("models/{model}"));
-        assert_eq!(Model::from_json(&text).unwrap().to_json(), text, "{model} opens whole");
+        assert_opens_whole(&model);
     }
 }
 

@@ -12,7 +12,7 @@ use super::{Bell, Footprint, label};
 use crate::membership::{nearest, ratio};
 use crate::rows::Rows;
 
-const MOST_STEPS: usize = 50;
+const MAX_STEPS: usize = 50;
 /// Stands for the logarithm of 0.
 const VANISHING: f64 = -1e6;
 
@@ -126,7 +126,7 @@ fn solve(logs: &[Strip], targets: &Strip, [low, high]: [f64; 2]) -> Strip {
         let (least, most) = (one / (high - 1.0), one / (low - 1.0));
         let target = targets.load(simd, group).max(tiny);
         let (log_odds, mut y) = (((one - target) / target).max(tiny).log2(), least);
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let (mut sum, mut fall) = (tiny, tiny);
             for log in logs {
                 let term = (log.load(simd, group) * y).exp2();

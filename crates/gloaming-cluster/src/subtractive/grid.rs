@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use crate::Error;
 use crate::peaks::sharpness;
 
-const MOST_NODES: f64 = (1 << 25) as f64;
+const MAX_NODES: f64 = (1 << 25) as f64;
 /// A grid of more nodes than this is visited in order, since it does not stay in the cache.
 const CACHED_NODES: usize = 1 << 17;
 /// Rows between reports of progress.
@@ -61,7 +61,7 @@ impl Grid {
             .map(|[low, high]| ((high - low) / step).floor() + (window + 1) as f64)
             .collect();
         let nodes = |from: usize| sizes[from..].iter().product::<f64>();
-        (spans.len() <= 3 && nodes(0) <= MOST_NODES).then(|| Self {
+        (spans.len() <= 3 && nodes(0) <= MAX_NODES).then(|| Self {
             accuracy,
             window,
             a,

@@ -24,7 +24,7 @@ const FUZZYLITE_KEYS: [(&str, &str); 5] = [
 
 /// Each rule has its own copy of its functions and their labels, so these bound the memory that a
 /// short file can ask for.
-const MOST_COEFFICIENTS: usize = 20_000_000;
+const MAX_COEFFICIENTS: usize = 20_000_000;
 const LONGEST_NAME: usize = 500;
 
 impl RuleSystem {
@@ -67,9 +67,9 @@ impl RuleSystem {
 
         let coefficients =
             rules.len().saturating_mul(inputs.len() + 1).saturating_mul(outputs.len());
-        if is_sugeno && coefficients > MOST_COEFFICIENTS {
+        if is_sugeno && coefficients > MAX_COEFFICIENTS {
             return Err(header.title.error(format!(
-                "the rules have {coefficients} coefficients, and the limit is {MOST_COEFFICIENTS}"
+                "the rules have {coefficients} coefficients, and the limit is {MAX_COEFFICIENTS}"
             )));
         }
         let functions = is_sugeno.then_some(&functions[..]);

@@ -6,7 +6,7 @@ use super::primes::Implicant;
 use crate::Error;
 
 /// The most covers of equal length that are listed.
-const MOST_TIES: usize = 8;
+const MAX_TIES: usize = 8;
 
 /// The stages of the search. Each fixes a length for the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +53,8 @@ pub(super) fn shortest(
     }
     search.goal = Goal::Ties;
     // Running out of steps here loses only the rivals of a cover that is known to be shortest.
-    let complete = search.visit(chart).is_ok() && search.best.len() <= MOST_TIES;
-    search.best.truncate(MOST_TIES);
+    let complete = search.visit(chart).is_ok() && search.best.len() <= MAX_TIES;
+    search.best.truncate(MAX_TIES);
     Ok((search.best, complete))
 }
 
@@ -70,7 +70,7 @@ impl Search<'_> {
             Goal::Fewer(Cost::Primes) => &[Cost::Primes],
             _ => &[Cost::Primes, Cost::Literals],
         };
-        while self.best.len() <= MOST_TIES && chart.reduce(self.goal.replaces(), self.budget)? {
+        while self.best.len() <= MAX_TIES && chart.reduce(self.goal.replaces(), self.budget)? {
             let columns = chart.columns.len();
             for &cost in bounded {
                 let Some(most) = self.most(cost) else { return Ok(()) };

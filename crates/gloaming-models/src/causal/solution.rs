@@ -59,16 +59,16 @@ impl Solution {
 
 impl TruthTable<'_> {
     /// The most conditions of a table that can be summarised.
-    pub const MOST_MINIMIZED: usize = u64::BITS as usize;
+    pub const MAX_MINIMIZED: usize = u64::BITS as usize;
 
     /// The summary that covers the sufficient combinations and no other.
     ///
     /// # Errors
-    /// If there are more than [`MOST_MINIMIZED`](Self::MOST_MINIMIZED) conditions, or a fixed number
+    /// If there are more than [`MAX_MINIMIZED`](Self::MAX_MINIMIZED) conditions, or a fixed number
     /// of steps, under a second's work, does not prove a summary shortest.
     pub fn complex(&self) -> Result<Solutions, Error> {
         self.minimize(|wanted, budget| {
-            primes::within(wanted, u64::MAX << (Self::MOST_MINIMIZED - self.x.ncols()), budget)
+            primes::within(wanted, u64::MAX << (Self::MAX_MINIMIZED - self.x.ncols()), budget)
         })
     }
 
@@ -95,8 +95,8 @@ impl TruthTable<'_> {
         if wanted.is_empty() {
             return Ok(Solutions { shortest: Vec::new(), complete: true });
         }
-        if self.x.ncols() > Self::MOST_MINIMIZED {
-            let (conditions, limit) = (self.x.ncols(), Self::MOST_MINIMIZED);
+        if self.x.ncols() > Self::MAX_MINIMIZED {
+            let (conditions, limit) = (self.x.ncols(), Self::MAX_MINIMIZED);
             return Err(Error::TooManyToMinimize { conditions, limit });
         }
         let budget = &mut Budget::new();

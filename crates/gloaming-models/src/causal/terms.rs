@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::sampling::quantile;
 
-const MOST_ITERATIONS: usize = 300;
+const MAX_ITERATIONS: usize = 300;
 /// A value this near to a cut, as a share of the gap between the centres, is on it. Otherwise
 /// rounding would decide the side of the middle value of a symmetric scale.
 const ON_CUT: f64 = 1e-9;
@@ -52,7 +52,7 @@ impl Terms {
         let start = Array2::from_shape_fn((count, 1), |(term, _)| {
             quantile(&distinct, (term as f64 + 0.5) / count as f64)
         });
-        let fcm = FuzzyCMeans::from_centers(start).fuzzifier(2.0).max_iterations(MOST_ITERATIONS);
+        let fcm = FuzzyCMeans::from_centers(start).fuzzifier(2.0).max_iterations(MAX_ITERATIONS);
         let clusters = fcm.fit(aview1(&sorted).insert_axis(Axis(1)))?;
         let mut centers = clusters.centers().column(0).to_vec();
         centers.sort_unstable_by(f64::total_cmp);

@@ -47,7 +47,7 @@ impl Default for Qca {
 
 impl Qca {
     /// The most cases × surviving combinations × conditions of a truth table.
-    pub const MOST_WORK: f64 = 1e12;
+    pub const MAX_WORK: f64 = 1e12;
 
     /// The default settings.
     pub fn new() -> Self {
@@ -74,7 +74,7 @@ impl Qca {
     ///
     /// # Errors
     /// If a setting or a membership is out of range, no case is in the outcome at all, no
-    /// combination is frequent enough, or the work is past [`MOST_WORK`](Self::MOST_WORK).
+    /// combination is frequent enough, or the work is past [`MAX_WORK`](Self::MAX_WORK).
     pub fn fit<'a>(
         &self,
         x: ArrayView2<'a, f64>,
@@ -89,7 +89,7 @@ impl Qca {
         let total = y.sum();
         check::parameter("the sum of the outcome's memberships", total, "above 0", total > 0.0)?;
         let (cases, conditions, count) = (x.nrows(), x.ncols(), combinations.count());
-        if cases as f64 * count as f64 * conditions as f64 > Self::MOST_WORK {
+        if cases as f64 * count as f64 * conditions as f64 > Self::MAX_WORK {
             return Err(Error::TruthTableTooLarge { cases, combinations: count, conditions });
         }
 

@@ -9,7 +9,7 @@ use gloaming_kernel::{GROUPS, Simd, Strip, TILE_ROWS, Tile, Tiles, WeightedSums,
 use gloaming_solve::NormalEquations;
 
 /// More sums than this leave the cache, and the plain product of the design is quicker.
-const MOST_SUMS: usize = 8192;
+const MAX_SUMS: usize = 8192;
 
 fn pairs(count: usize) -> usize {
     count * (count + 1) / 2
@@ -20,7 +20,7 @@ fn place_of_pair(a: usize, b: usize) -> usize {
 }
 
 pub(super) fn pays(rules: usize, inputs: usize) -> bool {
-    rules > 1 && pairs(rules) * pairs(1 + inputs) <= MOST_SUMS
+    rules > 1 && pairs(rules) * pairs(1 + inputs) <= MAX_SUMS
 }
 
 /// For first-order rules and one target, which is the last column.

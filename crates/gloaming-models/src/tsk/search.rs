@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use crate::sampling::{SEARCHED_ROWS, sample};
-use crate::training::MOST_COEFFICIENTS;
+use crate::training::MAX_COEFFICIENTS;
 use crate::{CrossValidation, Error};
 
 const FOLDS: usize = 5;
@@ -66,7 +66,7 @@ pub(super) fn best_candidate(
 /// The numbers of rules to try beyond one: the most that the table supports, and a falling series.
 fn rule_counts(tiles: &Tiles, max_rules: usize) -> Vec<usize> {
     // Wide tables get fewer rules by default, because time grows with the coefficients' square.
-    let coefficients = (50 * max_rules.min(MOST_COEFFICIENTS)).clamp(600, MOST_COEFFICIENTS);
+    let coefficients = (50 * max_rules.min(MAX_COEFFICIENTS)).clamp(600, MAX_COEFFICIENTS);
     let most = max_rules.min(tiles.rows() / ROWS_PER_RULE).min(coefficients / tiles.width());
     let series = std::iter::successors(Some(most), |&count| Some(count * 2 / 3));
     let mut counts: Vec<_> = series.take_while(|&count| count > 1).collect();

@@ -1,6 +1,6 @@
 """What the scikit-learn estimators share."""
 
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -17,6 +17,7 @@ class Estimator(BaseEstimator):
     """A setting that is None keeps the default of the Rust crates."""
 
     model_: Model
+    __dataclass_fields__: ClassVar[dict[str, Any]]
 
     @property
     def details(self) -> dict[str, Any]:
@@ -40,7 +41,7 @@ class Estimator(BaseEstimator):
         return self.model_
 
     def _options(self) -> dict[str, Any]:
-        options = dict(vars(self))
+        options = {name: getattr(self, name) for name in self.__dataclass_fields__}
         if isinstance(seed := options.get("random_state"), np.random.RandomState):
             options["random_state"] = seed.randint(2**31 - 1)
         return options

@@ -6,7 +6,7 @@ use gloaming::{Clustering, NamedClusters};
 
 use crate::document::{Body, Section};
 use crate::plot::{
-    Dot, FAINT, INK, MOST_POINTS, Mark, Plot, Point, color, drawn_rows, extent, sampling_note,
+    Dot, FAINT, INK, MAX_POINTS, Mark, Plot, Point, color, drawn_rows, extent, sampling_note,
 };
 
 /// Every pair of this many columns is drawn.
@@ -59,7 +59,7 @@ fn scatter(clustering: &Clustering, across: usize, up: Option<usize>) -> Plot {
     let (x, names, centers) =
         (&clustering.x, &clustering.named.columns, clustering.named.clusters.centers());
     let even = 1.0 / centers.nrows().max(2) as f64;
-    let dots = drawn_rows(x.nrows(), MOST_POINTS).map(|row| {
+    let dots = drawn_rows(x.nrows(), MAX_POINTS).map(|row| {
         let (cluster, membership) = clustering.nearest[row];
         let at = [x[[row, across]], up.map_or(membership, |up| x[[row, up]])];
         Dot {
@@ -104,7 +104,7 @@ fn outlines(clustering: &Clustering, centers: &Array2<f64>, [j, l]: [usize; 2]) 
         all.zip(covariances).map(ellipse).collect()
     } else if let Some((_, slopes)) = clusters.lines() {
         let line = |i: usize| {
-            let drawn = drawn_rows(clustering.x.nrows(), MOST_POINTS);
+            let drawn = drawn_rows(clustering.x.nrows(), MAX_POINTS);
             let sure = drawn
                 .filter(|&row| clustering.nearest[row].0 == i)
                 .map(|row| clustering.x[[row, j]]);

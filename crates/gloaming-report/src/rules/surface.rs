@@ -6,16 +6,16 @@ use gloaming::ndarray::Array2;
 use crate::document::{Body, Section};
 use crate::plot::{Mark, Plot, color, extent};
 
-const MOST_OUTPUTS: usize = 8;
+const MAX_OUTPUTS: usize = 8;
 const SIDE: usize = 80;
 const CURVE_POINTS: usize = 400;
 /// Points along each input, for judging how much it moves an output.
 const PROBES: usize = 9;
 /// Later inputs are not probed, since that takes memory with the square of their number.
-const MOST_PROBED: usize = 100;
+const MAX_PROBED: usize = 100;
 
 pub(super) fn section(system: &RuleSystem) -> Option<Section> {
-    let outputs = 0..system.outputs().len().min(MOST_OUTPUTS);
+    let outputs = 0..system.outputs().len().min(MAX_OUTPUTS);
     let plots: Vec<_> = outputs.filter_map(|output| plot(system, output)).collect();
     let mut help =
         "The answer for each value of the inputs. Where nothing is drawn, no rule fires."
@@ -65,7 +65,7 @@ fn middle(cell: usize, cells: usize) -> f64 {
 fn plot(system: &RuleSystem, output: usize) -> Option<Plot> {
     let (inputs, name) = (system.inputs(), &system.outputs()[output].name);
     let mut moved: Vec<_> =
-        (0..inputs.len().min(MOST_PROBED)).filter(|&j| inputs[j].span() > 0.0).collect();
+        (0..inputs.len().min(MAX_PROBED)).filter(|&j| inputs[j].span() > 0.0).collect();
     let swing = |&input: &usize| {
         let [low, high] = extent(answers(system, output, PROBES, |row, j| {
             (j == input).then(|| middle(row, PROBES))

@@ -107,7 +107,7 @@ impl TypeReducer {
         upper: &mut Union,
         room: &mut Reduction,
     ) -> Option<Interval> {
-        const MOST_STEPS: usize = 1000;
+        const MAX_STEPS: usize = 1000;
         /// The steps shrink quadratically, so after one this short the rest do not matter.
         const SETTLED: f64 = 1e-9;
         let (universe, least) = (upper.universe, lower.weigh());
@@ -123,7 +123,7 @@ impl TypeReducer {
         }
         let end = |left: &mut Union, right: &mut Union, outwards: f64| {
             let mut place = middle;
-            for _ in 0..MOST_STEPS {
+            for _ in 0..MAX_STEPS {
                 let switch = universe.value(place);
                 let mass =
                     left.mass_between(f64::MIN, switch) + right.mass_between(switch, f64::MAX);

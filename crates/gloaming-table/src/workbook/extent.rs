@@ -10,7 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::damaged;
 use super::sheet::Reach;
 use crate::Error;
-use crate::limits::MOST_SHEET_CELLS;
+use crate::limits::MAX_SHEET_CELLS;
 
 fn attribute(element: &BytesStart, name: &str) -> Option<String> {
     Some(element.try_get_attribute(name).ok()??.value.into_owned())
@@ -25,7 +25,7 @@ pub(super) fn check(content: impl Read) -> Result<(), Error> {
     let (mut xml, mut buffer) =
         (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
     let (mut sheet, mut reach, mut room) =
-        (String::new(), Reach::default(), MOST_SHEET_CELLS as u64);
+        (String::new(), Reach::default(), MAX_SHEET_CELLS as u64);
     let (mut row, mut column) = (0u64, 0u64);
     loop {
         buffer.clear();

@@ -5,7 +5,7 @@ use calamine::Data;
 use crate::Error;
 use crate::cell::Cell;
 use crate::error::excerpt;
-use crate::limits::{LARGEST_WORKBOOK, MOST_SHEET_CELLS};
+use crate::limits::{LARGEST_WORKBOOK, MAX_SHEET_CELLS};
 
 pub(crate) const DELIMITER: u8 = b',';
 
@@ -74,7 +74,7 @@ impl SheetText {
             u64::from(row) + 1,
             u64::from(column) + 1,
             &self.name,
-            MOST_SHEET_CELLS as u64,
+            MAX_SHEET_CELLS as u64,
         )?;
         if self.text.len() > LARGEST_WORKBOOK {
             return Err(Error::LargeWorkbook);

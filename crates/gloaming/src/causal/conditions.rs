@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::{CausalNotice, CausalSettings, Granulation};
 use crate::columns::{Values, levels};
 use crate::dataset::{Column, Selection};
-use crate::limits::MOST_LEVELS;
+use crate::limits::MAX_LEVELS;
 use crate::{Error, Notice};
 
 /// A fuzzy set over one column.
@@ -168,7 +168,7 @@ fn calibrations(
     let telling = |count: usize| usize::from(count <= 2)..count;
     match (values, granulation) {
         (Values::Levels(texts), _) => {
-            let levels = levels(name, texts, rows, MOST_LEVELS)?;
+            let levels = levels(name, texts, rows, MAX_LEVELS)?;
             let other = (levels.len() == 2).then(|| levels[0].clone());
             let set = |level| Calibration::Level { level, other: other.clone() };
             Ok(levels[telling(levels.len())].iter().cloned().map(set).collect())

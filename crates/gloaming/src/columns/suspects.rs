@@ -9,7 +9,7 @@ use crate::Notice;
 /// A value is wild if it lies this many times the range of all other values beyond them.
 const WILD: f64 = 5.0;
 /// Fewer rows say too little about that range.
-const FEWEST_ROWS: usize = 20;
+const MIN_ROWS: usize = 20;
 
 /// A misplaced decimal mark, or a code such as -999 for a missing value.
 pub(crate) fn wild_value(
@@ -25,7 +25,7 @@ pub(crate) fn wild_value(
     let [lowest, highest] = range(&|_| true);
     let [low, high] = range(&|x| lowest < x && x < highest);
     let value = match () {
-        () if rows.len() < FEWEST_ROWS || low >= high => return None,
+        () if rows.len() < MIN_ROWS || low >= high => return None,
         () if highest - high > WILD * (high - lowest) => highest,
         () if low - lowest > WILD * (highest - low) => lowest,
         () => return None,

@@ -8,7 +8,7 @@ use gloaming_kernel::check;
 use gloaming_table::{Content, Table};
 
 use crate::Error;
-use crate::limits::MOST_LEVELS;
+use crate::limits::MAX_LEVELS;
 
 pub(crate) enum Values<'a> {
     Numbers(Cow<'a, [f64]>),
@@ -61,7 +61,7 @@ impl<'a> Values<'a> {
     pub(crate) fn names(&self, column: &str, rows: &[usize]) -> Result<Vec<Name>, Error> {
         let Self::Levels(texts) = self else { return Ok(vec![column.into()]) };
         let name = |level| Name { column: column.into(), level: Some(level) };
-        Ok(levels(column, texts, rows, MOST_LEVELS)?.into_iter().map(name).collect())
+        Ok(levels(column, texts, rows, MAX_LEVELS)?.into_iter().map(name).collect())
     }
 }
 

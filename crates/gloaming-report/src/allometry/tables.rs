@@ -1,4 +1,4 @@
-use gloaming::NamedGrowth;
+use gloaming::NamedAllometry;
 use gloaming::allometry::{Analysis, Test};
 use gloaming::inference::readable;
 
@@ -7,7 +7,7 @@ use crate::document::{Body, Grid, Key, Section};
 
 /// The rows that `rows` gives for each group, each after its group's name; none if there are no rows.
 fn by_group(
-    model: &NamedGrowth,
+    model: &NamedAllometry,
     header: &[&str],
     rows: impl Fn(&Analysis) -> Vec<Vec<String>>,
 ) -> Option<Grid> {
@@ -29,7 +29,7 @@ fn or_dash<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
     value.map_or("-".into(), show)
 }
 
-pub(super) fn phases(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn phases(model: &NamedAllometry) -> Option<Section> {
     let against = format!("p against {}", readable(model.isometry, 4));
     let header = ["phase", &model.x, "rows", "exponent (95% interval)", "coefficient", &against];
     let grid = by_group(model, &header, |analysis| {
@@ -56,7 +56,7 @@ pub(super) fn phases(model: &NamedGrowth) -> Option<Section> {
     Some(Section::new("Phases", help, Body::Table(grid)))
 }
 
-pub(super) fn breaks(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn breaks(model: &NamedAllometry) -> Option<Section> {
     let grid = by_group(
         model,
         &["break", &model.x, "95% interval", "change in exponent (95% interval)"],
@@ -76,7 +76,7 @@ pub(super) fn breaks(model: &NamedGrowth) -> Option<Section> {
     Some(Section::new("Breaks", help, Body::Table(grid)))
 }
 
-pub(super) fn lines(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn lines(model: &NamedAllometry) -> Option<Section> {
     let against = format!("p against {}", readable(model.isometry, 4));
     let grid = by_group(
         model,
@@ -104,7 +104,7 @@ pub(super) fn lines(model: &NamedGrowth) -> Option<Section> {
     Some(Section::new("One power law", help, Body::Table(grid)))
 }
 
-pub(super) fn rules(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn rules(model: &NamedAllometry) -> Option<Section> {
     let grid = by_group(
         model,
         &[
@@ -154,7 +154,7 @@ pub(super) fn sweep(sweep: &[Analysis]) -> Option<Section> {
 }
 
 /// A measure a row and a group a column, unless the groups are many.
-pub(super) fn quality(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn quality(model: &NamedAllometry) -> Option<Section> {
     let header = [
         "verdict",
         "R²",
@@ -198,7 +198,7 @@ pub(super) fn quality(model: &NamedGrowth) -> Option<Section> {
     Some(Section::new("Quality of fit", help, Body::Table(grid.upright())))
 }
 
-pub(super) fn candidates(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn candidates(model: &NamedAllometry) -> Option<Section> {
     let grid = by_group(model, &["model", "parameters", "AIC", "above the best"], |analysis| {
         let best = analysis
             .candidates

@@ -1,13 +1,13 @@
 //! The finding in a sentence, and a methods paragraph to start a manuscript from.
 
-use gloaming::NamedGrowth;
+use gloaming::NamedAllometry;
 use gloaming::allometry::{Analysis, Consequents, Correction, Curve, Method, Verdict};
 use gloaming::inference::readable;
 
 use super::{p_is, with_interval};
 use crate::document::counted;
 
-pub(super) fn finding(model: &NamedGrowth) -> String {
+pub(super) fn finding(model: &NamedAllometry) -> String {
     match model.shared_exponent() {
         Some(test) if test.p <= 0.05 => {
             format!("The {} groups differ in exponent ({}).", model.groups.len(), p_is(test.p))
@@ -50,7 +50,7 @@ fn verdict(analysis: &Analysis) -> String {
     }
 }
 
-pub(super) fn methods(model: &NamedGrowth) -> String {
+pub(super) fn methods(model: &NamedAllometry) -> String {
     let (x, y, whole) = (&model.x, &model.y, &model.whole);
     let each = model.group.as_ref().map(|group| format!(", separately for each level of {group}"));
     let mut sentences = vec![

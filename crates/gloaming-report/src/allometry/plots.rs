@@ -1,10 +1,10 @@
 use gloaming::allometry::{Analysis, Law, normal_scores};
 use gloaming::ndarray::Array1;
-use gloaming::{Measurements, NamedGrowth};
+use gloaming::{Measurements, NamedAllometry};
 
 use crate::document::{Body, Section};
 use crate::plot::{
-    Dot, INK, MOST_POINTS, Mark, Plot, Point, color, drawn_rows, extent, sampling_note,
+    Dot, INK, MAX_POINTS, Mark, Plot, Point, color, drawn_rows, extent, sampling_note,
 };
 
 /// As many groups as there are colours.
@@ -21,9 +21,9 @@ struct Part<'a> {
     points: usize,
 }
 
-fn parts<'a>(model: &'a NamedGrowth, measurements: &'a [Measurements]) -> Vec<Part<'a>> {
+fn parts<'a>(model: &'a NamedAllometry, measurements: &'a [Measurements]) -> Vec<Part<'a>> {
     let parts = model.parts();
-    let points = MOST_POINTS / parts.len().min(DRAWN_GROUPS);
+    let points = MAX_POINTS / parts.len().min(DRAWN_GROUPS);
     let part = |(index, (level, analysis))| Part {
         level,
         analysis,
@@ -102,7 +102,7 @@ impl Part<'_> {
     }
 }
 
-pub(super) fn fits(model: &NamedGrowth, measurements: &[Measurements]) -> Section {
+pub(super) fn fits(model: &NamedAllometry, measurements: &[Measurements]) -> Section {
     let parts = parts(model, measurements);
     let alone = parts.len() == 1;
     let plot = || Plot::new(&model.x, &model.y).legend(legend(&parts));
@@ -132,7 +132,7 @@ pub(super) fn fits(model: &NamedGrowth, measurements: &[Measurements]) -> Sectio
 }
 
 /// Firing strengths and the local exponent, unless every curve is one power law.
-pub(super) fn phases(model: &NamedGrowth) -> Option<Section> {
+pub(super) fn phases(model: &NamedAllometry) -> Option<Section> {
     let parts = parts(model, &[]);
     let count = |part: &Part| part.law().curve().strengths(0.0).len();
     let plot = |label| {
@@ -172,7 +172,7 @@ pub(super) fn phases(model: &NamedGrowth) -> Option<Section> {
         .then(|| Section::new("Change with size", help, Body::Plots(plots)))
 }
 
-pub(super) fn residuals(model: &NamedGrowth, measurements: &[Measurements]) -> Option<Section> {
+pub(super) fn residuals(model: &NamedAllometry, measurements: &[Measurements]) -> Option<Section> {
     let parts = parts(model, measurements);
     let label = if model.whole.law.curve().is_logarithmic() {
         format!("residual of ln {}", model.y)

@@ -1,6 +1,7 @@
 //! Allometry on a table's named columns, whole or group by group.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use gloaming_allometry::{
     self as allometry, Allometry, Analysis, Estimate, Method, SharedExponent,
@@ -13,13 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::columns::Values;
 use crate::dataset::{Column, Selection};
-use crate::limits::MOST_GROUPS;
+use crate::limits::MAX_GROUPS;
 use crate::rows::known_levels;
-use crate::{Error, Lags, Notice};
+use crate::{Error, Lags, Notice, Remedy};
 
 /// How to analyse a trait against size.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct GrowthSettings {
+pub struct AllometrySettings {
     /// The method and its settings.
     pub allometry: Allometry,
     /// A column whose levels are analysed apart, and compared.
@@ -30,11 +31,11 @@ pub struct GrowthSettings {
     pub sweep: bool,
 }
 
-/// Analyses with their columns' names: all that is saved of a [`Growth`].
+/// Analyses with their columns' names: all that is saved of a [`AllometryFit`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct NamedGrowth {
+pub struct NamedAllometry {
     /// The column of sizes.
     pub x: String,
     /// The column of the trait.
@@ -63,10 +64,10 @@ pub struct Measurements {
 /// The outcome of analysing a trait against size.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Growth {
+pub struct AllometryFit {
     /// The analyses.
-    pub named: NamedGrowth,
-    /// The rows behind each of their [`parts`](NamedGrowth::parts).
+    pub named: NamedAllometry,
+    /// The rows behind each of their [`parts`](NamedAllometry::parts).
     pub measurements: Vec<Measurements>,
     /// The analyses of all rows at other radii, if they were asked for.
     pub sweep: Vec<Analysis>,
@@ -74,7 +75,7 @@ pub struct Growth {
     pub notices: Vec<Notice>,
 }
 
-impl Growth {
+impl AllometryFit {
     /// Analyses the column `y` against the column `x`, over the complete rows.
     ///
     /// # Errors
@@ -83,7 +84,7 @@ impl Growth {
         table: &Table,
         x: &str,
         y: &str,
-        settings: &GrowthSettings,
+        settings: &AllometrySettings,
         progress: Progress,
     ) -> Result<Self, Error> {
         let isometry =
@@ -139,11 +140,11 @@ impl Growth {
             members.entry(level).or_default().push(row);
         }
         let (group, count) = (group.map(|column| table.name(column).to_owned()), members.len());
-        if count > MOST_GROUPS {
+        if count > MAX_GROUPS {
             return Err(Error::TooManyLevels {
                 column: group.unwrap_or_default(),
                 levels: count,
-                limit: MOST_GROUPS,
+                limit: MAX_GROUPS,
             });
         }
         let (mut groups, mut measurements, mut too_small) =
@@ -160,13 +161,16 @@ impl Growth {
                 }
             }
         }
-        notices.extend((!too_small.is_empty()).then_some(Notice::SmallGroups(too_small)));
+        notices.extend(
+            (!too_small.is_empty())
+                .then_some(Notice::Allometry(AllometryNotice::SmallGroups(too_small))),
+        );
         if groups.is_empty() {
             measurements = vec![all];
         }
 
         let (x, y) = (table.name(x).into(), table.name(y).into());
-        let named = NamedGrowth {
+        let named = NamedAllometry {
             x,
             y,
             group,
@@ -177,18 +181,28 @@ impl Growth {
         };
         for (level, analysis) in named.parts() {
             let group = level.map(String::from);
-            notices.extend(
-                analysis.notices.iter().map(|notice| Notice::Allometry {
+            notices.extend(analysis.notices.iter().map(|notice| {
+                Notice::Allometry(AllometryNotice::Analysis {
                     group: group.clone(),
                     notice: notice.clone(),
-                }),
-            );
+                })
+            }));
         }
         Ok(Self { named, measurements, sweep, notices })
     }
 }
 
-impl NamedGrowth {
+impl NamedAllometry {
+    pub(crate) fn inputs(&self) -> Vec<Name> {
+        vec![self.x.clone().into()]
+    }
+
+    /// The columns that a table needs for an answer.
+    pub(crate) fn columns(&self) -> Vec<String> {
+        let group = self.group.clone().filter(|_| !self.groups.is_empty());
+        [self.x.clone()].into_iter().chain(group).collect()
+    }
+
     /// Each group's level and analysis or, with no groups, the whole.
     pub fn parts(&self) -> Vec<(Option<&str>, &Analysis)> {
         let groups = self.groups.iter().map(|(level, analysis)| (Some(level.as_str()), analysis));
@@ -256,5 +270,48 @@ impl NamedGrowth {
         Ok(named
             .map(|(prefix, values)| NewColumn { name: format!("{prefix}_{}", self.y), values })
             .collect())
+    }
+}
+
+/// Brings a model that was saved in format 1 to the present format.
+pub(crate) fn migrate_from_format_1(_saved: &mut serde_json::Value) {}
+
+pub(crate) fn remedies(_error: &allometry::Error) -> Vec<Remedy> {
+    Vec::new()
+}
+
+/// Something about an allometric analysis that its user should know.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant explains its fields")]
+pub enum AllometryNotice {
+    /// These groups have too few rows or sizes to be fitted on their own.
+    SmallGroups(Vec<String>),
+    /// From one analysis, with the level of its group if it has one.
+    Analysis { group: Option<String>, notice: allometry::Notice },
+}
+
+impl AllometryNotice {
+    pub(crate) fn remedies(&self) -> Vec<Remedy> {
+        match self {
+            Self::SmallGroups(_) => vec![Remedy::new("to group the rows otherwise", "group")],
+            Self::Analysis { .. } => Vec::new(),
+        }
+    }
+}
+
+impl fmt::Display for AllometryNotice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::SmallGroups(levels) => write!(
+                f,
+                "a group needs 3 rows and 2 sizes, so these have no fit of their own: `{}`",
+                levels.join("`, `")
+            ),
+            Self::Analysis { group: Some(group), notice } => {
+                write!(f, "in group `{group}`, {notice}")
+            }
+            Self::Analysis { group: None, notice } => notice.fmt(f),
+        }
     }
 }

@@ -1,8 +1,8 @@
-use gloaming::NamedGrowth;
+use gloaming::NamedAllometry;
 use gloaming::allometry::{Analysis, Break, Estimate, Phase, RuleEstimate};
 use serde_json::{Value, json};
 
-pub(crate) fn fields(model: &NamedGrowth, sweep: &[Analysis]) -> Value {
+pub(crate) fn fields(model: &NamedAllometry, sweep: &[Analysis]) -> Value {
     let of = |analysis| of_analysis(analysis, model.isometry);
     let mut fields = of(&model.whole);
     fields["x"] = model.x.as_str().into();

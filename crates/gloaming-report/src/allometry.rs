@@ -7,13 +7,13 @@ mod tables;
 
 use gloaming::allometry::{Analysis, Estimate};
 use gloaming::inference::readable;
-use gloaming::{Growth, NamedGrowth, Notice};
+use gloaming::{AllometryFit, NamedAllometry, Notice};
 use serde_json::Value;
 
 pub(crate) use self::fields::fields;
 use crate::document::{Body, Describe, Document, Section};
 
-impl Describe for Growth {
+impl Describe for AllometryFit {
     fn document(&self) -> Document {
         document(&self.named, Some(self))
     }
@@ -27,7 +27,7 @@ impl Describe for Growth {
     }
 }
 
-pub(crate) fn document(model: &NamedGrowth, growth: Option<&Growth>) -> Document {
+pub(crate) fn document(model: &NamedAllometry, growth: Option<&AllometryFit>) -> Document {
     let measurements = growth.map_or(&[][..], |growth| &growth.measurements);
     let sweep: &[Analysis] = growth.map_or(&[], |growth| &growth.sweep);
     let sections = [

@@ -1,11 +1,7 @@
-//! Allometry and causal combinations.
-
-use std::collections::BTreeMap;
+//! Allometry.
 
 use gloaming::allometry::{self as growth, Allometry, Curve, Method};
-use gloaming::models::causal::{Anchors, Qca};
-use gloaming::{CausalSettings, Columns, Given, Granulation, Growth, GrowthSettings};
-use gloaming_report::Report;
+use gloaming::{AllometryFit, AllometrySettings, Given};
 use pyo3::prelude::*;
 
 use crate::arrays::{NamedColumns, VectorIn, table};
@@ -23,7 +19,7 @@ pub(crate) fn allometry(
     let table = table(columns)?;
     let names: Vec<_> = table.names().collect();
     let [x, y, group @ ..] = &names[..] else { return Err(refusal("give a size and a trait")) };
-    let settings = GrowthSettings {
+    let settings = AllometrySettings {
         allometry: Allometry::new()
             .given(method(&options)?, Allometry::method)
             .given(options.named("correction")?, Allometry::correction)
@@ -34,7 +30,7 @@ pub(crate) fn allometry(
         isometry: options.get("isometry")?,
         sweep: options.flag("sweep")?,
     };
-    let growth = work::run(py, |progress| Growth::new(&table, x, y, &settings, progress))?;
+    let growth = work::run(py, |progress| AllometryFit::new(&table, x, y, &settings, progress))?;
     let (model, notices) =
         (gloaming::Model::Allometry(growth.named.clone()), texts(&growth.notices));
     Ok((Model::with_report(model, growth), notices))
@@ -82,55 +78,7 @@ pub(crate) fn broken_line(py: Python, x: VectorIn, y: VectorIn) -> PyResult<Vec<
     })
 }
 
-#[pyclass(frozen, module = "gloaming._native")]
-pub(crate) struct Causal(gloaming::Causal);
-
-#[pymethods]
-impl Causal {
-    fn text(&self) -> String {
-        self.0.text()
-    }
-
-    fn html(&self, py: Python) -> PyResult<String> {
-        work::run(py, |_| Ok(self.0.html()))
-    }
-
-    fn json(&self) -> String {
-        self.0.json().to_string()
-    }
-}
-
-/// The last column is the outcome.
-#[pyfunction]
-pub(crate) fn causal(
-    py: Python,
-    columns: NamedColumns,
-    anchors: BTreeMap<String, [f64; 3]>,
-    options: Options,
-) -> PyResult<(Causal, Vec<String>)> {
-    let table = table(columns)?;
-    let mut inputs: Vec<_> = table.names().map(String::from).collect();
-    let outcome = inputs.pop().unwrap_or_default();
-    let anchors = anchors
-        .into_iter()
-        .map(|(name, values)| Ok((name, Anchors::new(values).map_err(refusal)?)));
-    let terms = options.get("terms")?.unwrap_or(Granulation::DEFAULT_TERMS);
-    let settings = CausalSettings {
-        granulation: match (options.flag("memberships")?, options.flag("plain_fcm")?) {
-            (true, _) => Granulation::Memberships,
-            (_, true) => Granulation::Plain(terms),
-            _ => Granulation::Modified(terms),
-        },
-        anchors: anchors.collect::<PyResult<_>>()?,
-        negate: options.flag("negate")?,
-        last_step: options.named("last_step")?.unwrap_or_default(),
-        qca: Qca::new()
-            .given(options.get("frequency")?, Qca::frequency)
-            .given(options.get("consistency")?, Qca::consistency)
-            .given(options.get("pri")?, Qca::pri),
-    };
-    let columns = Columns { inputs, ..Columns::default() };
-    let causal = work::run(py, |_| gloaming::Causal::new(&table, &outcome, &columns, &settings))?;
-    let notices = texts(&causal.notices);
-    Ok((Causal(causal), notices))
+pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(allometry, module)?)?;
+    module.add_function(wrap_pyfunction!(broken_line, module)?)
 }
