@@ -1,6 +1,7 @@
 //! How a file lays out its table, judged once from its first lines.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use crate::cell::Cell;
 use crate::delimiter::commonest;
@@ -19,6 +20,7 @@ pub(crate) struct Layout {
     pub options: Options,
     pub names: Names,
     pub has_header: bool,
+    pub hidden_columns: Vec<Range<usize>>,
     /// The header's line, or else that of the first row.
     first_line: u64,
     /// How many cells that line and most rows have, with any empty ones at their ends.
@@ -79,6 +81,7 @@ impl Layout {
             options: options.clone(),
             names: Names::new(names),
             has_header: header.is_some(),
+            hidden_columns: Vec::new(),
             first_line,
             usual_lengths: [own, usual],
             needed: if header.is_some() { named } else { width },
@@ -98,6 +101,7 @@ impl Layout {
             options: Options::default(),
             names: Names::new(names),
             has_header: true,
+            hidden_columns: Vec::new(),
             first_line: 0,
             usual_lengths: [width; 2],
             needed: width,

@@ -8,6 +8,7 @@ mod error;
 mod footer;
 mod header;
 mod layout;
+mod levels;
 pub mod limits;
 mod marks;
 mod memory;
@@ -28,6 +29,7 @@ mod write;
 
 pub use column::Content;
 pub use error::Error;
+pub use levels::Levels;
 pub use memory::Cells;
 pub use notice::Notice;
 pub use options::{Header, Mark, Options};

@@ -1,5 +1,6 @@
 //! A table that comes from columns in memory, and not from a file.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::column::Column;
@@ -53,17 +54,17 @@ impl Table {
         Ok(table)
     }
 
-    pub(crate) fn text_in_memory(
+    pub(crate) fn text_in_memory<'a>(
         &self,
-        texts: &Texts,
+        texts: &'a Texts,
         row: usize,
         column: usize,
-    ) -> Option<String> {
+    ) -> Option<Cow<'a, str>> {
         match &texts[column] {
-            Some(texts) => texts[row].clone(),
+            Some(texts) => texts[row].as_deref().map(Cow::from),
             None => Some(self.columns[column].values[row])
                 .filter(|x| !x.is_nan())
-                .map(|x| x.to_string()),
+                .map(|x| x.to_string().into()),
         }
     }
 

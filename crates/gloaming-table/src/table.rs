@@ -6,13 +6,12 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use crate::cell::is_missing;
 use crate::chunks::Chunk;
 use crate::column::{Column, Content};
 use crate::layout::Layout;
 use crate::memory::Texts;
 use crate::records::{Field, Records};
-use crate::{Error, Notice, Options, Place, Reader};
+use crate::{Error, Levels, Notice, Options, Place, Reader};
 
 /// The text of a larger file is not kept, but read again if it is needed.
 const LARGEST_KEPT: u64 = 4 << 20;
@@ -160,6 +159,11 @@ impl Table {
         self.layout.has_header && self.layout.names.given[column].is_empty()
     }
 
+    /// Whether the sheet hides this column.
+    pub fn is_hidden(&self, column: usize) -> bool {
+        self.layout.hidden_columns.iter().any(|hidden| hidden.contains(&column))
+    }
+
     /// The position of the column of this name, whatever its spacing. Letter case counts only between
     /// columns that differ in nothing else.
     ///
@@ -196,19 +200,8 @@ impl Table {
     /// # Errors
     /// If a large file, which is read again for this, has changed or cannot be read.
     pub fn texts(&self, column: usize) -> Result<Vec<Option<String>>, Error> {
-        if let Source::Memory(texts) = &self.source {
-            return Ok((0..self.rows).map(|row| self.text_in_memory(texts, row, column)).collect());
-        }
-        let mut texts = Vec::with_capacity(self.rows);
-        let read = |part: &mut Vec<_>, _, fields: &[Field]| {
-            let text = fields[column].text();
-            part.push((!is_missing(&text)).then(|| text.into_owned()));
-        };
-        self.map_rows(read, |part| {
-            texts.extend(part);
-            Ok(())
-        })?;
-        Ok(texts)
+        let Levels { names, codes } = self.levels(&[column])?.swap_remove(0);
+        Ok(codes.into_iter().map(|code| names.get(code as usize).cloned()).collect())
     }
 
     /// Builds a part from the rows of each chunk, on all threads, and passes the parts on in order.

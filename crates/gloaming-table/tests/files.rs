@@ -169,3 +169,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn levels_are_sorted_and_coded_alike_in_every_chunk() {
+    let site = |row: usize| ["pond", "NA", "\"a \"\"b\"\"\""][row * row % 7 % 3];
+    let rows =
+        (0..60_000).map(|row| format!("{},{row},k{}\n", site(row + row / 9), 9 - row / 7000));
+    let table = Table::from_bytes(format!("site,n,kind\n{}", rows.collect::<String>())).unwrap();
+    let [kinds, sites] = &table.levels(&[2, 0]).unwrap()[..] else { panic!("two were asked for") };
+    assert_eq!(sites.names, ["a \"b\"", "pond"]);
+    for row in 0..60_000 {
+        assert_eq!(kinds.codes[row] as usize, 8 - row / 7000);
+        let expected = match site(row + row / 9) {
+            "pond" => 1,
+            "NA" => gloaming_table::Levels::MISSING,
+            _ => 0,
+        };
+        assert_eq!(sites.codes[row], expected);
+    }
+}
