@@ -1,8 +1,12 @@
 //! Small statistical plots as stand-alone SVG.
 
 mod map;
+mod names;
 mod scale;
+mod shape;
 mod svg;
+
+pub(crate) use self::shape::Shape;
 
 /// The most points that a plot draws. More would only be ink on ink, and would swell the page.
 pub(crate) const MAX_POINTS: usize = 2500;
@@ -46,6 +50,14 @@ pub(crate) struct Dot {
 
 pub(crate) enum Mark {
     Dots(Vec<Dot>),
+    /// Dots of another shape, so that groups can be told apart without colour.
+    Markers {
+        dots: Vec<Dot>,
+        shape: Shape,
+    },
+    /// A name beside each of some points, which other marks draw. A name that finds no room beside
+    /// the earlier ones is left out, so the most important come first.
+    Names(Vec<(Point, String)>),
     Curve {
         points: Vec<Point>,
         color: &'static str,
@@ -84,7 +96,7 @@ pub(crate) struct Plot {
     labels: [String; 2],
     small: bool,
     logarithmic: [bool; 2],
-    legend: Vec<(String, &'static str)>,
+    legend: Vec<(String, &'static str, Shape)>,
     marks: Vec<Mark>,
 }
 
@@ -110,6 +122,12 @@ impl Plot {
     }
 
     pub(crate) fn legend(self, legend: Vec<(String, &'static str)>) -> Self {
+        self.shaped_legend(
+            legend.into_iter().map(|(label, color)| (label, color, Shape::DISC)).collect(),
+        )
+    }
+
+    pub(crate) fn shaped_legend(self, legend: Vec<(String, &'static str, Shape)>) -> Self {
         Self { legend, ..self }
     }
 
@@ -131,6 +149,14 @@ impl Mark {
         Self::Dots(points.into_iter().map(|at| Dot { at, color, opacity }).collect())
     }
 
+    /// The same dots in another shape.
+    pub(crate) fn shaped(self, shape: Shape) -> Self {
+        match self {
+            Self::Dots(dots) => Self::Markers { dots, shape },
+            other => other,
+        }
+    }
+
     /// A function over a range.
     pub(crate) fn graph(
         [low, high]: [f64; 2],
@@ -144,7 +170,10 @@ impl Mark {
 
     fn points(&self) -> Vec<Point> {
         match self {
-            Self::Dots(dots) => dots.iter().map(|dot| dot.at).collect(),
+            Self::Dots(dots) | Self::Markers { dots, .. } => {
+                dots.iter().map(|dot| dot.at).collect()
+            }
+            Self::Names(names) => names.iter().map(|name| name.0).collect(),
             Self::Curve { points, .. } => points.clone(),
             Self::Guide(ends) | Self::Room(ends) => ends.to_vec(),
             Self::Map { ranges: [x, y], .. } => vec![[x[0], y[0]], [x[1], y[1]]],

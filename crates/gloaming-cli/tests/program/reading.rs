@@ -127,7 +127,12 @@ fn each_doubt_names_the_option_that_settles_it() {
             3,
         ),
         (b"a,b\n1,2\n3,4,5\n6,7\n9,9\n", "--skip-lines 3", "--skip-lines 3", 3),
-        (b"400,500\n0.5,0.25\n0.75,0.5\n0.1,0.3\n", "give --header 1; if it is data, give --header none", "--header 1", 3),
+        (
+            b"400,500\n0.5,0.25\n0.75,0.5\n0.1,0.3\n",
+            "give --header 1; if it is data, give --header none",
+            "--header 1",
+            3,
+        ),
         (
             b"a\0,\0b\0\n\x001\0,\x002\0\n\x005\0,\x003\0",
             "--encoding utf-16le",

@@ -4,7 +4,7 @@ use gloaming::{Measurements, NamedAllometry};
 
 use crate::document::{Body, Section};
 use crate::plot::{
-    Dot, INK, MAX_POINTS, Mark, Plot, Point, color, drawn_rows, extent, sampling_note,
+    Dot, INK, MAX_POINTS, Mark, Plot, Point, Shape, color, drawn_rows, extent, sampling_note,
 };
 
 /// As many groups as there are colours.
@@ -17,6 +17,7 @@ struct Part<'a> {
     analysis: &'a Analysis,
     rows: Option<&'a Measurements>,
     color: &'static str,
+    shape: Shape,
     /// Its share of the points that a plot may draw.
     points: usize,
 }
@@ -29,13 +30,14 @@ fn parts<'a>(model: &'a NamedAllometry, measurements: &'a [Measurements]) -> Vec
         analysis,
         rows: measurements.get(index),
         color: color(index),
+        shape: Shape::nth(index),
         points,
     };
     parts.into_iter().take(DRAWN_GROUPS).enumerate().map(part).collect()
 }
 
-fn legend(parts: &[Part]) -> Vec<(String, &'static str)> {
-    parts.iter().filter_map(|part| Some((part.level?.to_owned(), part.color))).collect()
+fn legend(parts: &[Part]) -> Vec<(String, &'static str, Shape)> {
+    parts.iter().filter_map(|part| Some((part.level?.to_owned(), part.color, part.shape))).collect()
 }
 
 impl Part<'_> {
@@ -63,7 +65,7 @@ impl Part<'_> {
         pairs.sort_unstable_by_key(|(x, y)| (x.to_bits(), y.to_bits()));
         let points =
             drawn_rows(pairs.len(), self.points).map(|row| point(pairs[row].0, pairs[row].1));
-        Some(Mark::cloud(points.collect(), self.color))
+        Some(Mark::cloud(points.collect(), self.color).shaped(self.shape))
     }
 
     fn residual(&self, x: f64, y: f64) -> f64 {
@@ -92,12 +94,15 @@ impl Part<'_> {
         let curve = self.law().confidence_intervals(sizes.view(), 0.95).ok();
         let fitted = self.law().predict(sizes.view()).unwrap_or_default()
             * (factor / self.law().correction());
-        let points = sizes.iter().zip(fitted).map(|(&x, y)| [x, y]).collect();
+        let points: Vec<_> = sizes.iter().zip(fitted).map(|(&x, y)| [x, y]).collect();
+        let name = points.last().zip(self.level);
+        let name = name.map(|(&end, level)| Mark::Names(vec![(end, level.into())]));
         (individuals.map(|bounds| band(bounds, 1.0, 0.1)).into_iter())
             .chain(curve.map(|bounds| band(bounds, factor, 0.22)))
             .chain(self.breaks())
             .chain(self.cloud(|x, y| [x, y]))
             .chain([Mark::Curve { points, color: if alone { INK } else { self.color } }])
+            .chain(name)
             .collect()
     }
 }
@@ -105,7 +110,7 @@ impl Part<'_> {
 pub(super) fn fits(model: &NamedAllometry, measurements: &[Measurements]) -> Section {
     let parts = parts(model, measurements);
     let alone = parts.len() == 1;
-    let plot = || Plot::new(&model.x, &model.y).legend(legend(&parts));
+    let plot = || Plot::new(&model.x, &model.y).shaped_legend(legend(&parts));
     let logs =
         plot().logarithmic([true, true]).with(parts.iter().flat_map(|part| part.fit(1.0, alone)));
     let raw = plot().with(parts.iter().flat_map(|part| part.fit(part.law().correction(), alone)));
@@ -136,7 +141,8 @@ pub(super) fn phases(model: &NamedAllometry) -> Option<Section> {
     let parts = parts(model, &[]);
     let count = |part: &Part| part.law().curve().strengths(0.0).len();
     let plot = |label| {
-        let plot = Plot::new(&model.x, label).logarithmic([true, false]).legend(legend(&parts));
+        let plot =
+            Plot::new(&model.x, label).logarithmic([true, false]).shaped_legend(legend(&parts));
         plot.with(parts.iter().flat_map(Part::breaks))
     };
     let strengths = parts.iter().flat_map(|part| {
@@ -180,7 +186,8 @@ pub(super) fn residuals(model: &NamedAllometry, measurements: &[Measurements]) -
         format!("residual of {}", model.y)
     };
     let [low, high] = extent(parts.iter().flat_map(|part| part.law().sizes()));
-    let by_size = Plot::new(&model.x, label).logarithmic([true, false]).legend(legend(&parts));
+    let by_size =
+        Plot::new(&model.x, label).logarithmic([true, false]).shaped_legend(legend(&parts));
     let clouds = parts.iter().filter_map(|part| part.cloud(|x, y| [x, part.residual(x, y)]));
 
     let mut dots = Vec::new();
@@ -202,7 +209,8 @@ pub(super) fn residuals(model: &NamedAllometry, measurements: &[Measurements]) -
         }));
     }
     let reach = extent(dots.iter().map(|dot| dot.at[0]));
-    let quantiles = Plot::new("normal quantile", "standardised residual").legend(legend(&parts));
+    let quantiles =
+        Plot::new("normal quantile", "standardised residual").shaped_legend(legend(&parts));
     let plots = vec![
         by_size.with([Mark::Guide([[low, 0.0], [high, 0.0]])]).with(clouds),
         quantiles.with([Mark::Guide(reach.map(|z| [z, z])), Mark::Dots(dots)]),

@@ -1,18 +1,18 @@
 use maud::{Markup, html};
 
 use super::scale::Scale;
-use super::{FAINT, INK, Mark, Plot, Point, color, extent, map};
+use super::{Dot, FAINT, INK, Mark, Plot, Point, Shape, color, extent, map, names};
 
 /// About the width of a digit, in pixels.
-const DIGIT: f64 = 7.0;
+pub(super) const DIGIT: f64 = 7.0;
 
 /// Where the data goes in the picture.
 pub(super) struct Frame {
     scales: [Scale; 2],
-    left: f64,
+    pub left: f64,
     pub right: f64,
-    top: f64,
-    bottom: f64,
+    pub top: f64,
+    pub bottom: f64,
 }
 
 impl Frame {
@@ -30,11 +30,11 @@ impl Frame {
     }
 }
 
-fn rounded(pixels: f64) -> f64 {
+pub(super) fn rounded(pixels: f64) -> f64 {
     (pixels * 10.0).round() / 10.0
 }
 
-fn is_drawable(point: &Point) -> bool {
+pub(super) fn is_drawable(point: &Point) -> bool {
     point.iter().all(|value| value.is_finite())
 }
 
@@ -47,11 +47,11 @@ impl Plot {
     fn legend_rows(&self, width: f64) -> (Markup, f64) {
         const ROW: f64 = 16.0;
         let (mut x, mut y) = (width, 0.0);
-        let entries = self.legend.iter().map(|(label, color)| {
+        let entries = self.legend.iter().map(|(label, color, shape)| {
             let length = 26.0 + 0.9 * DIGIT * label.chars().count() as f64;
             (x, y) = if x + length > width { (50.0 + length, y + ROW) } else { (x + length, y) };
             html! {
-                circle cx=(rounded(x - length)) cy=(y - 4.0) r="4" fill=(color) {}
+                (shape.draw([rounded(x - length), y - 4.0], 4.0, color, 1.0))
                 text x=(rounded(x - length + 9.0)) y=(y) text-anchor="start" fill=(INK) { (label) }
             }
         });
@@ -113,15 +113,18 @@ impl Plot {
     }
 }
 
+fn draw_dots(dots: &[Dot], shape: Shape, frame: &Frame) -> Markup {
+    let radius = if dots.len() > 1000 { 2.2 } else { 3.2 };
+    html! { @for dot in dots.iter().filter(|dot| is_drawable(&dot.at)) {
+        (shape.draw([frame.x(dot.at[0]), frame.y(dot.at[1])], radius, dot.color, dot.opacity))
+    } }
+}
+
 fn draw(mark: &Mark, frame: &Frame) -> Markup {
     match mark {
-        Mark::Dots(dots) => {
-            let radius = if dots.len() > 1000 { 2.2 } else { 3.2 };
-            html! { @for dot in dots.iter().filter(|dot| is_drawable(&dot.at)) {
-                circle cx=(frame.x(dot.at[0])) cy=(frame.y(dot.at[1])) r=(radius) fill=(dot.color)
-                    opacity=(format!("{:.2}", dot.opacity)) {}
-            } }
-        }
+        Mark::Dots(dots) => draw_dots(dots, Shape::DISC, frame),
+        Mark::Markers { dots, shape } => draw_dots(dots, *shape, frame),
+        Mark::Names(names) => names::draw(names, frame),
         Mark::Curve { points, color } => html! {
             polyline points=(frame.path(points)) fill="none" stroke=(color) stroke-width="2" stroke-linejoin="round" {}
         },
