@@ -14,6 +14,13 @@ pub enum Error {
     Terms { variable: String, cause: gloaming_sets::Error },
     #[error("rule {rule} refers to {what} {index} (counting from 0), but there are {count}")]
     Reference { rule: usize, what: &'static str, index: usize, count: usize },
+    #[error(
+        "rule {rule} has empty brackets, or nests its conditions more than {} deep",
+        crate::MAX_NESTING
+    )]
+    Nesting { rule: usize },
+    #[error("`{variable}` is an input, so it has no default and no defuzzifier")]
+    NotAnOutput { variable: String },
     #[error("rule {rule} concludes about `{variable}` twice")]
     Repeated { rule: usize, variable: String },
     #[error("in rule {rule}, {cause}")]

@@ -1,37 +1,38 @@
 #![doc = include_str!("../README.md")]
 
-mod batch;
+mod antecedent;
+mod distinct;
 mod error;
-mod evaluator;
-mod firing;
-mod fis;
-mod gaps;
-mod gaussian;
-mod matlab;
+mod evaluation;
+mod formats;
 mod number;
 mod operators;
-mod plan;
+mod review;
 mod rule;
 mod system;
-mod text;
 mod validity;
 mod variable;
 mod wording;
 
-pub use batch::Predictions;
+pub use antecedent::{Antecedent, Condition, Connective, MAX_NESTING};
 pub use error::Error;
-pub use evaluator::{Evaluator, Mode, Reason};
-pub use fis::{FisNotice, is_fis};
-pub use gaps::{Gap, Gaps};
+#[cfg(feature = "batch")]
+pub use evaluation::batch::Predictions;
+pub use evaluation::evaluator::{Evaluator, Mode};
+pub use evaluation::explanation::Reason;
+pub use formats::fis::{FisNotice, is_fis};
 pub use gloaming_kernel::Error as InputError;
 pub use gloaming_sets::{
     self as sets, Aggregation, Defuzzifier, Hedge, Implication, Interval, IntervalSet, Membership,
     Shape, TConorm, TNorm, TypeReducer,
 };
+#[cfg(feature = "batch")]
 pub use ndarray;
+#[doc(hidden)]
 pub use number::{readable, readable_within};
-pub use operators::Operators;
-pub use rule::{Conclusion, Condition, Connective, Consequent, Linear, Rule};
+pub use operators::{Defuzzification, Operators};
+pub use review::gaps::{Gap, Gaps};
+pub use rule::{Conclusion, Consequent, Linear, Rule};
 pub use system::RuleSystem;
 pub use variable::{Name, Term, Variable};
 pub use wording::Wording;

@@ -39,3 +39,8 @@ pub fn readable_within(value: f64, span: f64, digits: usize) -> String {
     let extra = if shared_digits.is_finite() { shared_digits.clamp(0.0, 12.0) } else { 0.0 };
     readable(value, digits + extra as usize)
 }
+
+/// The shortest text that reads back as the same number.
+pub(crate) fn exact(value: f64) -> String {
+    if matches!(value.abs(), 0.0 | 1e-5..1e16) { format!("{value}") } else { format!("{value:e}") }
+}

@@ -1,69 +1,47 @@
-use gloaming_sets::{Hedge, Real};
-use serde::{Deserialize, Serialize};
+use gloaming_sets::Hedge;
+use gloaming_sets::internal::Real;
+
+use crate::Antecedent;
 
 /// "If these conditions hold, then these conclusions."
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "saved::Saved", into = "saved::Saved"))]
 pub struct Rule {
-    /// The conditions. With none, the rule always fires.
-    pub when: Vec<Condition>,
-    /// What joins the conditions.
-    #[serde(default, skip_serializing_if = "is_and")]
-    pub connective: Connective,
+    /// The conditions.
+    pub when: Antecedent,
     /// At most one conclusion for each output.
     pub then: Vec<Conclusion>,
     /// From 0 to 1; it multiplies the rule's strength.
-    #[serde(default = "full_weight", skip_serializing_if = "is_full_weight")]
     pub weight: f64,
 }
 
-/// What joins a rule's conditions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Connective {
-    /// All must hold.
-    #[default]
-    And,
-    /// Any may hold.
-    Or,
-}
-
-/// "This input is that term."
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Condition {
-    /// The position of the input in the system.
-    pub input: usize,
-    /// The position of the term in the input.
-    pub term: usize,
-    /// The words before the term, such as "not very", in that order.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub hedges: Vec<Hedge>,
-}
-
 /// "This output is that term", or "follows that function".
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Conclusion {
     /// The position of the output in the system.
     pub output: usize,
     /// What is said of it.
-    #[serde(flatten)]
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub consequent: Consequent,
-    /// The name of a function, which `.fis` files give. It plays no part in any answer.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// The name of a function, which files give. It plays no part in any answer.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub label: Option<String>,
 }
 
 /// What a rule says of an output.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
+#[non_exhaustive]
 pub enum Consequent {
     /// A fuzzy set, as in a Mamdani rule.
     Set {
         /// The position of the term in the output.
         term: usize,
         /// The words before the term.
-        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Vec::is_empty"))]
         hedges: Vec<Hedge>,
     },
     /// A function of the inputs, as in a TSK rule.
@@ -71,8 +49,9 @@ pub enum Consequent {
 }
 
 /// A TSK consequent, `constant + Σ slopes[j] x[j]`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Linear {
     /// The value where every input is 0.
     pub constant: f64,
@@ -81,39 +60,50 @@ pub struct Linear {
 }
 
 impl Rule {
+    /// A rule of full weight.
+    pub fn new(when: impl Into<Antecedent>, then: Vec<Conclusion>) -> Self {
+        Self { when: when.into().outermost(), then, weight: 1.0 }
+    }
+
     /// A TSK rule for the first output, with conditions given as `(input, term)`.
     pub fn tsk(when: impl IntoIterator<Item = (usize, usize)>, linear: Linear) -> Self {
-        Self::plain(when, Consequent::Linear(linear))
+        Self::new(Antecedent::all(when), vec![Conclusion::function(0, linear)])
     }
 
     /// A Mamdani rule that concludes a `term` of the first output, with conditions given as
     /// `(input, term)`.
     pub fn mamdani(when: impl IntoIterator<Item = (usize, usize)>, term: usize) -> Self {
-        Self::plain(when, Consequent::Set { term, hedges: Vec::new() })
+        Self::new(Antecedent::all(when), vec![Conclusion::term(0, term)])
     }
 
-    fn plain(when: impl IntoIterator<Item = (usize, usize)>, consequent: Consequent) -> Self {
-        let condition = |(input, term)| Condition { input, term, hedges: Vec::new() };
-        Self {
-            when: when.into_iter().map(condition).collect(),
-            connective: Connective::And,
-            then: vec![Conclusion { output: 0, consequent, label: None }],
-            weight: 1.0,
-        }
+    /// The same rule with another weight.
+    #[must_use]
+    pub fn weighted(self, weight: f64) -> Self {
+        Self { weight, ..self }
     }
-}
 
-impl Connective {
-    /// The word, as rules spell it.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::And => "and",
-            Self::Or => "or",
-        }
+    /// What it says of an output.
+    pub fn conclusion(&self, output: usize) -> Option<&Conclusion> {
+        self.then.iter().find(|then| then.output == output)
     }
 }
 
 impl Conclusion {
+    /// That an output follows a consequent.
+    pub fn new(output: usize, consequent: Consequent) -> Self {
+        Self { output, consequent, label: None }
+    }
+
+    /// That an output is one of its terms.
+    pub fn term(output: usize, term: usize) -> Self {
+        Self::new(output, Consequent::Set { term, hedges: Vec::new() })
+    }
+
+    /// That an output follows a function.
+    pub fn function(output: usize, linear: Linear) -> Self {
+        Self::new(output, Consequent::Linear(linear))
+    }
+
     /// The function, in a TSK rule.
     pub fn linear(&self) -> Option<&Linear> {
         match &self.consequent {
@@ -138,16 +128,37 @@ impl Linear {
     }
 }
 
-fn full_weight() -> f64 {
-    1.0
-}
+/// The outermost list stands apart from its connective, as it did before conditions could nest.
+#[cfg(feature = "serde")]
+mod saved {
+    use crate::{Antecedent, Conclusion, Connective, Rule};
 
-#[allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-fn is_full_weight(weight: &f64) -> bool {
-    *weight == 1.0
-}
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub(super) struct Saved {
+        when: Vec<Antecedent>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        connective: Option<Connective>,
+        then: Vec<Conclusion>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        weight: Option<f64>,
+    }
 
-#[allow(clippy::trivially_copy_pass_by_ref, reason = "serde passes a reference")]
-fn is_and(connective: &Connective) -> bool {
-    *connective == Connective::And
+    impl From<Saved> for Rule {
+        fn from(Saved { when, connective, then, weight }: Saved) -> Self {
+            Self::new(connective.unwrap_or_default().join(when), then)
+                .weighted(weight.unwrap_or(1.0))
+        }
+    }
+
+    impl From<Rule> for Saved {
+        fn from(Rule { when, then, weight }: Rule) -> Self {
+            Self {
+                connective: Some(when.connective()).filter(|&joins| joins != Connective::And),
+                when: when.parts().to_vec(),
+                then,
+                weight: (weight != 1.0).then_some(weight),
+            }
+        }
+    }
 }

@@ -1,30 +1,30 @@
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use crate::plan::Plan;
-use crate::{Error, Operators, Rule, Variable, validity};
+use crate::evaluation::plan::Plan;
+use crate::{Antecedent, Error, Operators, Rule, Variable, validity};
 
 /// A checked rule system.
 ///
 /// It is a TSK system if its rules conclude functions, and a Mamdani system if they conclude terms.
 /// It is of type 2 if any term has a lower function.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(try_from = "Parts", into = "Parts")]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Parts", into = "Parts"))]
 pub struct RuleSystem {
-    parts: Parts,
+    pub(crate) parts: Arc<Parts>,
     pub(crate) plan: Arc<Plan>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub(crate) struct Parts {
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "String::is_empty"))]
     pub name: String,
     pub inputs: Vec<Variable>,
     pub outputs: Vec<Variable>,
     pub rules: Vec<Rule>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub operators: Option<Operators>,
 }
 
@@ -82,13 +82,13 @@ impl RuleSystem {
     /// # Errors
     /// If the defuzzifier does not suit the rules.
     pub fn using(self, operators: Operators) -> Result<Self, Error> {
-        Parts { operators: Some(operators), ..self.parts }.try_into()
+        Parts { operators: Some(operators), ..self.into() }.try_into()
     }
 
     /// The same system with a name.
     #[must_use]
     pub fn named(mut self, name: impl Into<String>) -> Self {
-        self.parts.name = name.into();
+        Arc::make_mut(&mut self.parts).name = name.into();
         self
     }
 
@@ -117,6 +117,14 @@ impl RuleSystem {
         self.plan.operators
     }
 
+    /// The operators of one output, which may be made crisp in its own way.
+    ///
+    /// # Panics
+    /// If there is no such output.
+    pub fn operators_of(&self, output: usize) -> Operators {
+        self.outputs()[output].operators(self.operators())
+    }
+
     /// Whether any rule concludes a function.
     pub fn is_tsk(&self) -> bool {
         self.parts.has_functions()
@@ -140,13 +148,16 @@ impl TryFrom<Parts> for RuleSystem {
     fn try_from(mut parts: Parts) -> Result<Self, Error> {
         // One system has one saved form.
         parts.operators = parts.operators.filter(|&given| given != parts.usual_operators());
+        for rule in &mut parts.rules {
+            rule.when = std::mem::replace(&mut rule.when, Antecedent::ALWAYS).outermost();
+        }
         validity::check(&parts)?;
-        Ok(Self { plan: Arc::new(Plan::new(&parts)?), parts })
+        Ok(Self { plan: Arc::new(Plan::new(&parts)?), parts: Arc::new(parts) })
     }
 }
 
 impl From<RuleSystem> for Parts {
     fn from(system: RuleSystem) -> Self {
-        system.parts
+        Arc::unwrap_or_clone(system.parts)
     }
 }

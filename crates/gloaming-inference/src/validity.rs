@@ -6,18 +6,28 @@ use gloaming_kernel::check;
 use gloaming_sets::{Defuzzifier, IntervalSet};
 
 use crate::system::Parts;
-use crate::{Conclusion, Consequent, Error, Linear, Rule, Variable};
+use crate::{Conclusion, Consequent, Error, Linear, MAX_NESTING, Rule, Variable};
 
 pub(crate) fn check(parts: &Parts) -> Result<(), Error> {
     check::at_least_one("the number of inputs", parts.inputs.len())?;
     check::at_least_one("the number of outputs", parts.outputs.len())?;
     parts.inputs.iter().chain(&parts.outputs).try_for_each(check_variable)?;
-    let defuzzifier = parts.operators().defuzzifier;
+    let is_misplaced =
+        |input: &&Variable| input.default.is_some() || input.defuzzification.is_some();
+    if let Some(input) = parts.inputs.iter().find(is_misplaced) {
+        return Err(Error::NotAnOutput { variable: input.name.to_string() });
+    }
+    let operators = parts.operators();
+    let is_type_2 = parts.is_type_2();
     for (rule, number) in parts.rules.iter().zip(1..) {
+        if !rule.when.nests_within(MAX_NESTING) {
+            return Err(Error::Nesting { rule: number });
+        }
         check_references(number, rule, parts)?;
         check_numbers(rule, parts.inputs.len())
             .map_err(|cause| Error::Rule { rule: number, cause })?;
         for then in &rule.then {
+            let defuzzifier = parts.outputs[then.output].operators(operators).defuzzifier;
             let (suits, suits_type_2) = match then.consequent {
                 Consequent::Linear(_) => (defuzzifier.is_weighted(), Defuzzifier::WeightedAverage),
                 Consequent::Set { .. } => (true, Defuzzifier::Centroid),
@@ -25,7 +35,7 @@ pub(crate) fn check(parts: &Parts) -> Result<(), Error> {
             if !suits {
                 return Err(Error::FunctionInMamdani { rule: number });
             }
-            if defuzzifier != suits_type_2 && parts.is_type_2() {
+            if defuzzifier != suits_type_2 && is_type_2 {
                 return Err(Error::Type2Defuzzifier);
             }
         }
@@ -38,6 +48,7 @@ pub(crate) fn check_variable(variable: &Variable) -> Result<(), Error> {
     if !(low <= high && check::is_usable(low) && check::is_usable(high)) {
         return Err(Error::Range { variable: variable.name.to_string(), low, high });
     }
+    variable.default.map(|default| check::finite("a default", default)).transpose()?;
     for term in &variable.terms {
         if let Some(lower) = &term.lower {
             IntervalSet::new(lower.clone(), term.set.clone())

@@ -1,16 +1,19 @@
 use std::fmt;
 
+use gloaming_sets::internal::Real;
 use gloaming_sets::{Hedge, Hedged, IntervalSet, Membership};
-use serde::{Deserialize, Serialize};
+
+use crate::{Defuzzification, Operators};
 
 /// What a variable stands for: a column of numbers, or one level of a column of text.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Name {
     /// The column's name.
     pub column: String,
     /// For an indicator, the level at which it is 1. It is 0 at the column's other levels.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub level: Option<String>,
 }
 
@@ -43,23 +46,30 @@ impl fmt::Display for Name {
 }
 
 /// A named fuzzy set of one variable, such as "warm".
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Term {
     /// The word that rules use.
     pub name: String,
     /// The set that it means; for a type-2 set, the upper function.
     pub set: Membership,
     /// The lower function of a type-2 set.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub lower: Option<Membership>,
 }
 
 /// One of the two functions of a type-2 set. In a type-1 set they are the same.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Bound {
     Lower,
     Upper,
+}
+
+impl Bound {
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Lower { Self::Upper } else { Self::Lower }
+    }
 }
 
 impl Term {
@@ -77,8 +87,9 @@ impl Term {
 }
 
 /// An input or output of a rule system.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
 pub struct Variable {
     /// What it stands for.
     pub name: Name,
@@ -87,12 +98,63 @@ pub struct Variable {
     pub range: [f64; 2],
     /// The sets that rules refer to, by position.
     pub terms: Vec<Term>,
+    /// Whether an input is held within the range before it is used, or an output's answer is.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "std::ops::Not::not"))]
+    pub clamp: bool,
+    /// An output's answer where no rule gives it one.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub default: Option<f64>,
+    /// How an output's answer is made, if not as the system's operators say.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub defuzzification: Option<Defuzzification>,
 }
 
 impl Variable {
     /// A variable with no terms yet.
     pub fn new(name: impl Into<Name>, low: f64, high: f64) -> Self {
-        Self { name: name.into(), range: [low, high], terms: Vec::new() }
+        Self {
+            name: name.into(),
+            range: [low, high],
+            terms: Vec::new(),
+            clamp: false,
+            default: None,
+            defuzzification: None,
+        }
+    }
+
+    /// The same under another name.
+    #[must_use]
+    pub fn renamed(self, name: impl Into<Name>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The same, held within its range.
+    #[must_use]
+    pub fn clamped(self) -> Self {
+        Self { clamp: true, ..self }
+    }
+
+    /// The same output, with an answer for where no rule fires.
+    #[must_use]
+    pub fn with_default(self, default: f64) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    /// The same output, made crisp in its own way: that of some [`Operators`].
+    #[must_use]
+    pub fn defuzzified_as(self, method: impl Into<Defuzzification>) -> Self {
+        Self { defuzzification: Some(method.into()), ..self }
+    }
+
+    /// Those of its system, with any that this output has for itself.
+    pub(crate) fn operators(&self, shared: Operators) -> Operators {
+        self.defuzzification.map_or(shared, |method| shared.with_defuzzification(method))
+    }
+
+    /// `value`, or the nearest end of the range if the variable is clamped.
+    #[inline(always)]
+    pub(crate) fn held<T: Real>(&self, value: T) -> T {
+        if self.clamp { value.within(self.range[0], self.range[1]) } else { value }
     }
 
     /// Adds a term.
@@ -113,7 +175,7 @@ impl Variable {
     /// Whether `x` lies outside the range by over a tenth of it, which makes an answer an extrapolation.
     #[inline]
     pub fn is_far(&self, x: f64) -> bool {
-        (x - self.range[0].midpoint(self.range[1])).abs() > 0.6 * self.span()
+        !self.clamp && (x - self.range[0].midpoint(self.range[1])).abs() > 0.6 * self.span()
     }
 
     /// The width of the range.

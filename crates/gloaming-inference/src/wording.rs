@@ -4,9 +4,10 @@ use std::fmt;
 
 use gloaming_sets::{Hedge, Shape, TNorm};
 
+use crate::number::exact;
 use crate::{
-    Conclusion, Condition, Connective, Consequent, Linear, Rule, RuleSystem, Variable, readable,
-    readable_within,
+    Antecedent, Conclusion, Condition, Connective, Consequent, Linear, Rule, RuleSystem, Variable,
+    readable, readable_within,
 };
 
 /// A Gaussian that stays above this degree over the whole range says nothing, and is not printed.
@@ -17,7 +18,8 @@ const NAMED_LEVEL: f64 = 0.5;
 /// One rule in words. Displays as "if … and … then …".
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wording {
-    /// Such as "weight is high" or "sex is F or M". A condition that holds everywhere is left out.
+    /// Such as "weight is high" or "sex is F or M". A condition that holds everywhere is left out, and
+    /// those in brackets count as one.
     pub conditions: Vec<String>,
     /// Each in pieces between which a line may break, such as "mpg = 46.2" and " - 0.0076·weight".
     pub conclusions: Vec<Vec<String>>,
@@ -52,43 +54,50 @@ impl RuleSystem {
     /// Every rule in words, in the variables' own names and units. Learned rules mention every input,
     /// so a Gaussian that stays above 0.8 over its whole range is left out of a product.
     pub fn wording(&self) -> Vec<Wording> {
-        self.worded(FLAT_DEGREE)
+        self.worded(Detail::Brief)
     }
 
-    /// As [`wording`](Self::wording), with no condition on a number left out.
+    /// Every condition and every digit, so that [`parse`](Self::parse) gives the same rules again.
     pub fn full_wording(&self) -> Vec<Wording> {
-        self.worded(f64::INFINITY)
+        self.worded(Detail::Exact)
     }
 
-    fn worded(&self, flat_degree: f64) -> Vec<Wording> {
+    /// Every condition, with numbers rounded to about six digits.
+    pub fn rounded_wording(&self) -> Vec<Wording> {
+        self.worded(Detail::Rounded)
+    }
+
+    fn worded(&self, detail: Detail) -> Vec<Wording> {
         let word = |rule: &Rule| Wording {
-            conditions: self.conditions(rule, flat_degree),
-            connective: rule.connective,
+            conditions: self.conditions(rule, detail),
+            connective: rule.when.connective(),
             weight: rule.weight,
-            conclusions: rule.then.iter().map(|then| self.conclusion(then)).collect(),
+            conclusions: rule.then.iter().map(|then| self.conclusion(then, detail)).collect(),
         };
         self.rules().iter().map(word).collect()
     }
 
-    fn conditions(&self, rule: &Rule, flat_degree: f64) -> Vec<String> {
+    fn conditions(&self, rule: &Rule, detail: Detail) -> Vec<String> {
+        let flat_degree = if detail == Detail::Brief { FLAT_DEGREE } else { f64::INFINITY };
         let is_gaussian = |when: &Condition| {
             let term = &self.inputs()[when.input].terms[when.term];
             let is_plain = when.hedges.is_empty() && term.lower.is_none();
             is_plain && matches!(term.set.shape(), Shape::Gaussian { .. })
         };
-        let is_as_learned = rule.connective == Connective::And
+        let is_as_learned = detail != Detail::Exact
+            && rule.when.is_flat()
+            && rule.when.connective() == Connective::And
             && self.operators().and == TNorm::Product
             && rule.when.iter().all(is_gaussian)
-            && rule.when.is_sorted_by(|a, b| a.input < b.input);
+            && rule.when.iter().is_sorted_by(|a, b| a.input < b.input);
         if is_as_learned {
-            return self
-                .columns()
-                .filter_map(|column| column.condition(rule, flat_degree))
-                .collect();
+            let conditions = rule.when.iter();
+            let word = |column: Column| column.condition(conditions.as_slice(), flat_degree);
+            return self.columns().filter_map(word).collect();
         }
         let word =
             |when: &Condition| statement(&self.inputs()[when.input], when.term, &when.hedges);
-        rule.when.iter().map(word).collect()
+        rule.when.parts().iter().map(|part| bracketed(part, &word)).collect()
     }
 
     /// The inputs, with the indicators of one column of text taken together.
@@ -100,25 +109,33 @@ impl RuleSystem {
         })
     }
 
-    fn conclusion(&self, then: &Conclusion) -> Vec<String> {
+    fn conclusion(&self, then: &Conclusion, detail: Detail) -> Vec<String> {
         let output = &self.outputs()[then.output];
         match &then.consequent {
             Consequent::Set { term, hedges } => vec![statement(output, *term, hedges)],
-            Consequent::Linear(linear) => self.function(output, linear),
+            Consequent::Linear(linear) => self.function(output, linear, detail),
         }
     }
 
-    fn function(&self, output: &Variable, linear: &Linear) -> Vec<String> {
+    fn function(&self, output: &Variable, linear: &Linear, detail: Detail) -> Vec<String> {
+        let extra = if detail == Detail::Brief { 0 } else { 3 };
         let mut constant = linear.constant;
         let mut parts = Vec::new();
         for Column { first, inputs } in self.columns() {
             // One indicator of a column is always 1, so the first level joins the constant.
-            let base = if inputs.len() > 1 { linear.slopes[first] } else { 0.0 };
+            let base = if inputs.len() > 1 && detail != Detail::Exact {
+                linear.slopes[first]
+            } else {
+                0.0
+            };
             constant += base;
             for (input, slope) in inputs.iter().zip(&linear.slopes[first..]) {
                 let slope = slope - base;
                 let sign = if slope < 0.0 { '-' } else { '+' };
-                let size = readable(slope.abs(), digits_for(input));
+                let size = match detail {
+                    Detail::Exact => exact(slope.abs()),
+                    _ => readable(slope.abs(), digits_for(input) + extra),
+                };
                 match &input.name.level {
                     _ if slope == 0.0 => {}
                     Some(_) => parts.push(format!(" {sign} {size}·({})", input.name)),
@@ -126,13 +143,36 @@ impl RuleSystem {
                 }
             }
         }
-        let constant = readable_within(constant, output.span(), 4);
+        let constant = match detail {
+            Detail::Exact => exact(constant),
+            _ => readable_within(constant, output.span(), 4 + extra),
+        };
         parts.insert(0, format!("{} = {constant}", output.name));
         parts
     }
 }
 
-fn statement(variable: &Variable, term: usize, hedges: &[Hedge]) -> String {
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Brief,
+    Rounded,
+    Exact,
+}
+
+/// A part of a rule, in brackets unless it is one condition.
+pub(crate) fn bracketed(part: &Antecedent, word: &dyn Fn(&Condition) -> String) -> String {
+    let list = |list: &Antecedent| {
+        let parts: Vec<_> = list.parts().iter().map(|part| bracketed(part, word)).collect();
+        format!("({})", parts.join(&format!(" {} ", list.connective().word())))
+    };
+    match part {
+        Antecedent::Is(condition) => word(condition),
+        Antecedent::Not(inner) => format!("not {}", list(inner)),
+        _ => list(part),
+    }
+}
+
+pub(crate) fn statement(variable: &Variable, term: usize, hedges: &[Hedge]) -> String {
     let hedges: String = hedges.iter().flat_map(|hedge| [hedge.word(), " "]).collect();
     format!("{} is {hedges}{}", variable.name, variable.terms[term].name)
 }
@@ -149,9 +189,9 @@ struct Column<'a> {
 }
 
 impl Column<'_> {
-    fn condition(&self, rule: &Rule, flat_degree: f64) -> Option<String> {
+    fn condition(&self, conditions: &[&Condition], flat_degree: f64) -> Option<String> {
         let term = |offset: usize| {
-            let condition = rule.when.iter().find(|when| when.input == self.first + offset)?;
+            let condition = conditions.iter().find(|when| when.input == self.first + offset)?;
             Some(&self.inputs[offset].terms[condition.term])
         };
         let input = &self.inputs[0];

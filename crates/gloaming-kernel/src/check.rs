@@ -1,10 +1,6 @@
 //! Checks of input, made once at each public boundary. All of them refuse NaN.
 
-use std::ops::Range;
-
-use ndarray::{ArrayView2, Axis};
-
-use crate::{Error, reduce};
+use crate::Error;
 
 /// The largest magnitude accepted in data, which leaves room to subtract and average.
 pub const LARGEST: f64 = 1e300;
@@ -67,12 +63,13 @@ pub fn is_usable(value: f64) -> bool {
 ///
 /// # Errors
 /// Names the first value that is NaN, infinite or beyond [`LARGEST`].
-pub fn values(x: ArrayView2<f64>) -> Result<(), Error> {
+#[cfg(feature = "batch")]
+pub fn values(x: ndarray::ArrayView2<f64>) -> Result<(), Error> {
     // Without an early exit, the usual case runs on vector instructions.
-    let are_usable = |rows: Range<usize>| {
-        x.slice_axis(Axis(0), rows.into()).fold(true, |all, &value| all & is_usable(value))
+    let are_usable = |rows: std::ops::Range<usize>| {
+        x.slice_axis(ndarray::Axis(0), rows.into()).fold(true, |all, &value| all & is_usable(value))
     };
-    if reduce(x.nrows(), 4 * x.ncols(), are_usable, |above, below| above & below) {
+    if crate::reduce(x.nrows(), 4 * x.ncols(), are_usable, |above, below| above & below) {
         return Ok(());
     }
     match x.indexed_iter().find(|&(_, &value)| !is_usable(value)) {

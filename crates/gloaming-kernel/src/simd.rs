@@ -6,7 +6,6 @@
 
 use std::ops::{Add, AddAssign, Deref, DerefMut, Div, Mul, Neg, Sub};
 
-use bytemuck::{Pod, Zeroable};
 use elem_simd_math::f64x::u35;
 pub use fearless_simd::Simd;
 use fearless_simd::{f64x8, mask64x8, prelude::*};
@@ -39,7 +38,8 @@ pub const GROUPS: usize = 8;
 pub const TILE_ROWS: usize = LANES * GROUPS;
 
 /// One value for each row of a tile: a column of data, or the distances to one centre.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "batch", derive(bytemuck::Pod, bytemuck::Zeroable))]
 #[repr(C, align(64))]
 pub struct Strip(pub [f64; TILE_ROWS]);
 
@@ -83,6 +83,7 @@ impl Strip {
     }
 
     /// Strips as a column-major matrix of [`TILE_ROWS`] rows.
+    #[cfg(feature = "batch")]
     pub fn flatten(strips: &[Self]) -> &[f64] {
         bytemuck::cast_slice(strips)
     }
@@ -134,6 +135,7 @@ const EXP2_SERIES: [f64; 13] = {
 #[allow(clippy::return_self_not_must_use, reason = "mirrors f64")]
 impl<S: Simd> Lanes<S> {
     /// Whether sixteen of these fit in registers with room to spare.
+    #[cfg(feature = "batch")]
     pub(crate) const ROOMY: bool = S::f64s::LEN == LANES;
 
     /// One value a lane.

@@ -138,12 +138,13 @@ fn rule_fields(system: &RuleSystem, rule: &Rule, wording: &Wording) -> Value {
             Consequent::Linear(f) => {
                 json!({"output": output.name.to_string(), "constant": f.constant, "slopes": f.slopes})
             }
+            _ => Value::Null,
         }
     });
     json!({
         "text": wording.to_string(),
         "conditions": conditions.collect::<Value>(),
-        "connective": rule.connective,
+        "connective": rule.when.connective(),
         "conclusions": conclusions.collect::<Value>(),
         "weight": rule.weight,
     })

@@ -1,11 +1,11 @@
-use serde::{Deserialize, Serialize};
-
 /// Degrees this close to the highest, as a share of it, differ by rounding alone.
 pub(crate) const TIE: f64 = 1e-12;
 
 /// A way to make a fuzzy answer crisp.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Defuzzifier {
     /// The centre of the area.
     Centroid,
@@ -42,10 +42,14 @@ impl Defuzzifier {
     pub fn of_points(self, points: impl Iterator<Item = [f64; 2]> + Clone) -> Option<f64> {
         let (mut total, mut moment) = (0.0, 0.0);
         for [x, degree] in points.clone() {
-            (degree >= 0.0).then_some(())?;
+            if degree < 0.0 {
+                return None;
+            }
             (total, moment) = (total + degree, moment + x * degree);
         }
-        (total > 0.0 && moment.is_finite()).then_some(())?;
+        if !(total > 0.0 && moment.is_finite()) {
+            return None;
+        }
         match self {
             Self::Centroid | Self::WeightedAverage => Some(moment / total),
             Self::WeightedSum => Some(moment),

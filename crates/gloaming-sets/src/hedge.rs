@@ -1,10 +1,13 @@
-use serde::{Deserialize, Serialize};
+use std::f64::consts::LN_2;
 
+use crate::shape::ease;
 use crate::{Membership, Real};
 
 /// A word that changes a degree `μ`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Hedge {
     /// The complement, `1 - μ`.
     Not,
@@ -14,11 +17,17 @@ pub enum Hedge {
     Very,
     /// `μ³`.
     Extremely,
+    /// Zadeh's intensification of contrast: `2μ²` up to a half, and `1 - 2(1 - μ)²` above it.
+    /// fuzzylite calls this `extremely`.
+    Indeed,
+    /// The inverse of that: `√(μ / 2)` up to a half, and `1 - √((1 - μ) / 2)` above it.
+    Seldom,
 }
 
 impl Hedge {
     /// Every hedge.
-    pub const ALL: [Self; 4] = [Self::Not, Self::Somewhat, Self::Very, Self::Extremely];
+    pub const ALL: &[Self] =
+        &[Self::Not, Self::Somewhat, Self::Very, Self::Extremely, Self::Indeed, Self::Seldom];
 
     /// The word, as rules spell it.
     pub fn word(self) -> &'static str {
@@ -27,17 +36,30 @@ impl Hedge {
             Self::Somewhat => "somewhat",
             Self::Very => "very",
             Self::Extremely => "extremely",
+            Self::Indeed => "indeed",
+            Self::Seldom => "seldom",
         }
     }
 
     /// The changed degree.
+    #[inline]
+    pub fn apply(self, degree: f64) -> f64 {
+        self.at(degree)
+    }
+
     #[inline(always)]
-    pub fn apply<T: Real>(self, degree: T) -> T {
+    fn at<T: Real>(self, degree: T) -> T {
         match self {
             Self::Not => degree.complement(),
             Self::Somewhat => degree.sqrt(),
             Self::Very => degree * degree,
             Self::Extremely => degree * degree * degree,
+            Self::Indeed => ease(degree),
+            Self::Seldom => {
+                let rest = degree.complement();
+                let root = (degree.min(rest) * 0.5).sqrt();
+                degree.if_at_most(rest, root, root.complement())
+            }
         }
     }
 }
@@ -53,11 +75,17 @@ pub struct Hedged {
 
 impl Hedged {
     /// The degree of a finite `x`.
+    #[inline]
+    pub fn degree(&self, x: f64) -> f64 {
+        self.at(x)
+    }
+
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn degree<T: Real>(&self, x: T) -> T {
+    pub fn at<T: Real>(&self, x: T) -> T {
         let mut degree = self.set.at(x);
         for hedge in self.hedges.iter().rev() {
-            degree = hedge.apply(degree);
+            degree = hedge.at(degree);
         }
         degree
     }
@@ -77,6 +105,9 @@ impl Hedged {
             Hedge::Somewhat => ln / 2.0,
             Hedge::Very => ln * 2.0,
             Hedge::Extremely => ln * 3.0,
+            Hedge::Indeed if ln < -LN_2 => ln * 2.0 + LN_2,
+            Hedge::Seldom if ln < -LN_2 => (ln - LN_2) / 2.0,
+            Hedge::Indeed | Hedge::Seldom => hedge.apply(ln.exp()).ln(),
         })
     }
 

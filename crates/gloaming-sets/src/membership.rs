@@ -1,5 +1,4 @@
 use gloaming_kernel::check;
-use serde::{Deserialize, Serialize};
 
 use crate::{Aggregation, Defuzzifier, Error, Implication, Real, Shape, Universe};
 
@@ -14,19 +13,12 @@ use crate::{Aggregation, Defuzzifier, Error, Implication, Real, Shape, Universe}
 /// assert_eq!(tall.degree(175.0), 0.5);
 /// # Ok::<(), gloaming_sets::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Saved", into = "Saved")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "saved::Saved", into = "saved::Saved"))]
 pub struct Membership {
     shape: Shape,
     scale: f64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    #[serde(flatten)]
-    shape: Shape,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    scale: Option<f64>,
 }
 
 impl Membership {
@@ -106,16 +98,29 @@ impl TryFrom<Shape> for Membership {
     }
 }
 
-impl TryFrom<Saved> for Membership {
-    type Error = Error;
+#[cfg(feature = "serde")]
+mod saved {
+    use super::{Error, Membership, Shape};
 
-    fn try_from(Saved { shape, scale }: Saved) -> Result<Self, Error> {
-        Self::try_from(shape)?.scaled(scale.unwrap_or(1.0))
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Saved {
+        #[serde(flatten)]
+        shape: Shape,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        scale: Option<f64>,
     }
-}
 
-impl From<Membership> for Saved {
-    fn from(Membership { shape, scale }: Membership) -> Self {
-        Self { shape, scale: (scale != 1.0).then_some(scale) }
+    impl TryFrom<Saved> for Membership {
+        type Error = Error;
+
+        fn try_from(Saved { shape, scale }: Saved) -> Result<Self, Error> {
+            Self::try_from(shape)?.scaled(scale.unwrap_or(1.0))
+        }
+    }
+
+    impl From<Membership> for Saved {
+        fn from(Membership { shape, scale }: Membership) -> Self {
+            Self { shape, scale: (scale != 1.0).then_some(scale) }
+        }
     }
 }

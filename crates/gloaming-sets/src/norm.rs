@@ -1,12 +1,12 @@
 //! The meanings of "and", "or", "then" and "also".
 
-use serde::{Deserialize, Serialize};
-
 use crate::Real;
 
 /// A meaning of "and", for degrees `a` and `b`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum TNorm {
     /// `min(a, b)`.
     Minimum,
@@ -20,11 +20,15 @@ pub enum TNorm {
     Einstein,
     /// `ab / (a + b - ab)`, and 0 where both are.
     Hamacher,
+    /// `min(a, b)` if `a + b > 1`, and otherwise 0.
+    Nilpotent,
 }
 
 /// A meaning of "or". Each is `1 - T(1 - a, 1 - b)` for the [`TNorm`] in the same place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum TConorm {
     /// `max(a, b)`.
     Maximum,
@@ -38,11 +42,15 @@ pub enum TConorm {
     Einstein,
     /// `(a + b - 2ab) / (1 - ab)`, and 1 where both are.
     Hamacher,
+    /// `max(a, b)` if `a + b < 1`, and otherwise 1.
+    Nilpotent,
 }
 
 /// How a rule's strength shapes the set that it concludes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Implication {
     /// The set is clipped.
     Minimum,
@@ -51,8 +59,10 @@ pub enum Implication {
 }
 
 /// How the sets that rules conclude are joined.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
 pub enum Aggregation {
     /// `max(a, b)`.
     Maximum,
@@ -64,8 +74,14 @@ pub enum Aggregation {
 
 impl TNorm {
     /// The degree of "`a` and `b`".
+    #[inline]
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        self.at(a, b)
+    }
+
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn apply<T: Real>(self, a: T, b: T) -> T {
+    pub fn at<T: Real>(self, a: T, b: T) -> T {
         let (zero, one) = (a.filled(0.0), a.filled(1.0));
         match self {
             Self::Minimum => a.min(b),
@@ -74,14 +90,21 @@ impl TNorm {
             Self::Drastic => one.if_at_most(a.max(b), a.min(b), zero),
             Self::Einstein => a * b / (a.complement() * b.complement() + 1.0),
             Self::Hamacher => (a + b).if_at_most(zero, zero, a * (b / probabilistic_or(a, b))),
+            Self::Nilpotent => a.min(b).if_at_most(a.max(b).complement(), zero, a.min(b)),
         }
     }
 }
 
 impl TConorm {
     /// The degree of "`a` or `b`".
+    #[inline]
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        self.at(a, b)
+    }
+
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn apply<T: Real>(self, a: T, b: T) -> T {
+    pub fn at<T: Real>(self, a: T, b: T) -> T {
         let (zero, one) = (a.filled(0.0), a.filled(1.0));
         match self {
             Self::Maximum => a.max(b),
@@ -94,14 +117,21 @@ impl TConorm {
                 let neither = a.complement() * b.complement();
                 one.if_at_most(a.max(b), one, either / (either + neither))
             }
+            Self::Nilpotent => a.max(b).complement().if_at_most(a.min(b), one, a.max(b)),
         }
     }
 }
 
 impl Implication {
     /// The degree that is left of `degree` under a rule of this `strength`.
+    #[inline]
+    pub fn apply(self, strength: f64, degree: f64) -> f64 {
+        self.at(strength, degree)
+    }
+
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn apply<T: Real>(self, strength: T, degree: T) -> T {
+    pub fn at<T: Real>(self, strength: T, degree: T) -> T {
         match self {
             Self::Minimum => strength.min(degree),
             Self::Product => strength * degree,
@@ -111,8 +141,14 @@ impl Implication {
 
 impl Aggregation {
     /// The two degrees joined.
+    #[inline]
+    pub fn apply(self, a: f64, b: f64) -> f64 {
+        self.at(a, b)
+    }
+
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn apply<T: Real>(self, a: T, b: T) -> T {
+    pub fn at<T: Real>(self, a: T, b: T) -> T {
         match self {
             Self::Maximum => a.max(b),
             Self::Sum => a + b,

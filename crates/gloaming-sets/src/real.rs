@@ -36,6 +36,8 @@ pub trait Real:
     /// `yes` where `self <= bound`, and `no` elsewhere.
     #[must_use]
     fn if_at_most(self, bound: Self, yes: Self, no: Self) -> Self;
+    /// The largest of its lanes.
+    fn largest(self) -> f64;
 
     /// The magnitude.
     #[must_use]
@@ -94,6 +96,11 @@ impl Real for f64 {
     fn if_at_most(self, bound: Self, yes: Self, no: Self) -> Self {
         if self <= bound { yes } else { no }
     }
+
+    #[inline(always)]
+    fn largest(self) -> f64 {
+        self
+    }
 }
 
 macro_rules! inherent {
@@ -111,5 +118,10 @@ impl<S: Simd> Real for Lanes<S> {
     #[inline(always)]
     fn if_at_most(self, bound: Self, yes: Self, no: Self) -> Self {
         self.at_most(bound).select(yes, no)
+    }
+
+    #[inline(always)]
+    fn largest(self) -> f64 {
+        Lanes::largest(self)
     }
 }

@@ -1,13 +1,13 @@
 //! From interval weights to an interval of weighted averages.
 
 use gloaming_kernel::{LANES, Lanes, Simd, check, vectorized};
-use serde::{Deserialize, Serialize};
 
 use crate::{Error, Interval};
 
 /// A way to find the weighted averages that interval weights allow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum TypeReducer {
     /// Karnik and Mendel's iteration. Exact, and the fastest here, since it needs no sorting.

@@ -1,7 +1,6 @@
-use std::f64::consts::LOG2_E;
+use std::f64::consts::{FRAC_PI_2, LOG2_E};
 
 use gloaming_kernel::check;
-use serde::{Deserialize, Serialize};
 
 use crate::error::check_ascending;
 use crate::{Error, Real};
@@ -9,9 +8,11 @@ use crate::{Error, Real};
 /// The formula and parameters of a membership function, with MATLAB's name for it.
 ///
 /// Corners may tie, which makes a vertical edge. The degree on such an edge is that of its top.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "shape", rename_all = "snake_case", deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(tag = "shape", rename_all = "snake_case", deny_unknown_fields))]
 #[allow(missing_docs, reason = "each variant explains its fields")]
+#[non_exhaustive]
 pub enum Shape {
     /// `trimf`: a foot, the peak and the other foot.
     Triangle { corners: [f64; 3] },
@@ -41,9 +42,15 @@ pub enum Shape {
     SigmoidDifference { centers: [f64; 2], slopes: [f64; 2] },
     /// `psigmf`: the product of two sigmoids.
     SigmoidProduct { centers: [f64; 2], slopes: [f64; 2] },
+    /// One period of a cosine, `width` from foot to foot.
+    Cosine { center: f64, width: f64 },
+    /// `exp(-|10 (x - center) / width|)`.
+    Spike { center: f64, width: f64 },
+    /// A hyperbola that is a half at `inflection`, and 1 from `end` on. It falls if `end` is the smaller.
+    Concave { inflection: f64, end: f64 },
     /// 1 at one value, and 0 elsewhere.
     Singleton { at: f64 },
-    /// Straight lines between up to 1,000 points `[x, degree]` of rising `x`, and level beyond the outermost.
+    /// Straight lines between up to 1,000 points `[x, degree]` in order of `x`, and level beyond the outermost.
     PiecewiseLinear { points: Vec<[f64; 2]> },
 }
 
@@ -65,7 +72,12 @@ impl Shape {
             Self::Pi { corners } => {
                 corners.chunks(2).try_for_each(|edge| check_ascending("an edge's corners", edge))
             }
-            Self::Gaussian { center, width } => centered(&[*center]).and(wide(&[*width])),
+            Self::Gaussian { center, width }
+            | Self::Cosine { center, width }
+            | Self::Spike { center, width } => centered(&[*center]).and(wide(&[*width])),
+            Self::Concave { inflection, end } => {
+                centered(&[*inflection, *end]).and(wide(&[(end - inflection).abs()]))
+            }
             Self::TwoSidedGaussian { centers, widths } => centered(centers).and(wide(widths)),
             Self::GaussianOverlap { centers, width } => centered(centers).and(wide(&[*width])),
             Self::Bell { center, width, slope } => {
@@ -110,11 +122,23 @@ impl Shape {
             Self::SigmoidProduct { centers: [a, b], slopes: [s, t] } => {
                 sigmoid(x - a, s) * sigmoid(x - b, t)
             }
+            Self::Cosine { center, width } => {
+                let sine = quarter_sine(((x - center).abs() / width * 2.0).complement());
+                sine * sine
+            }
+            Self::Spike { center, width } => ((x - center).abs() / width * (-10.0 * LOG2_E)).exp2(),
+            Self::Concave { inflection, end } => {
+                x.filled(1.0) / (((x - end) / (inflection - end)).max(zero) + 1.0)
+            }
             Self::Singleton { at } => rise(x, at, at).min(fall(x, at, at)),
             Self::PiecewiseLinear { ref points } => {
                 let mut degree = x.filled(points[0][1]);
                 for &[[a, from], [b, to]] in points.array_windows() {
-                    let t = rise(x, a, b);
+                    let t = if a == b && to < from {
+                        fall(x, a, b).complement()
+                    } else {
+                        rise(x, a, b)
+                    };
                     degree = t.if_at_most(zero, degree, t.complement() * from + t * to);
                 }
                 degree.within(0.0, 1.0)
@@ -141,13 +165,18 @@ impl Shape {
             Self::SigmoidProduct { centers: [a, b], slopes: [s, t] } => {
                 logistic(s * (x - a)) + logistic(t * (x - b))
             }
+            Self::Spike { center, width } => -10.0 * (x - center).abs() / width,
             _ => self.at(x).ln(),
         }
     }
 
     /// Whether it is made of straight lines.
     pub fn is_linear(&self) -> bool {
-        !self.has_tails() && !matches!(self, Self::S { .. } | Self::Z { .. } | Self::Pi { .. })
+        !self.has_tails()
+            && !matches!(
+                self,
+                Self::S { .. } | Self::Z { .. } | Self::Pi { .. } | Self::Cosine { .. }
+            )
     }
 
     /// Whether it only approaches 0, however small the computed degree.
@@ -158,6 +187,8 @@ impl Shape {
                 | Self::TwoSidedGaussian { .. }
                 | Self::GaussianOverlap { .. }
                 | Self::Bell { .. }
+                | Self::Spike { .. }
+                | Self::Concave { .. }
                 | Self::Sigmoid { .. }
                 | Self::SigmoidDifference { .. }
                 | Self::SigmoidProduct { .. }
@@ -192,6 +223,13 @@ impl Shape {
                 let crossing = a + (a - b) * t / (s - t);
                 [around(a, s.recip()), around(b, t.recip()), vec![crossing]].concat()
             }
+            Self::Cosine { center, width } => {
+                vec![center - width / 2.0, center, center + width / 2.0]
+            }
+            Self::Spike { center, width } => around(center, width / 10.0),
+            Self::Concave { inflection, end } => {
+                [0.0, 1.0, 4.0, 40.0].map(|steps| end + steps * (inflection - end)).to_vec()
+            }
             Self::Singleton { at } => vec![at],
             Self::PiecewiseLinear { ref points } => points.iter().map(|&[x, _]| x).collect(),
         };
@@ -212,7 +250,7 @@ fn check_points(points: &[[f64; 2]]) -> Result<(), Error> {
         check::parameter("a point's place", x, "within ±1e300", check::is_usable(x))?;
         check::parameter("a degree", degree, "from 0 to 1", (0.0..=1.0).contains(&degree))?;
     }
-    match points.array_windows().find(|[[a, _], [b, _]]| a >= b) {
+    match points.array_windows().find(|[[a, _], [b, _]]| a > b) {
         Some(&[[a, _], [b, _]]) => Err(Error::Order { what: "the points", found: vec![a, b] }),
         None => Ok(()),
     }
@@ -235,9 +273,22 @@ fn fall<T: Real>(x: T, a: f64, b: f64) -> T {
 }
 
 #[inline(always)]
-fn ease<T: Real>(t: T) -> T {
+pub(crate) fn ease<T: Real>(t: T) -> T {
     let rest = t.complement();
     t.if_at_most(rest, t * t * 2.0, (rest * rest * 2.0).complement())
+}
+
+/// `sin(t π/2)` by its series, held at 0 below 0, for `t` up to 1.
+#[inline(always)]
+fn quarter_sine<T: Real>(t: T) -> T {
+    let one = t.filled(1.0);
+    let angle = t.within(0.0, 1.0) * FRAC_PI_2;
+    let mut series = one;
+    for k in (1..=10_u8).rev() {
+        let k = f64::from(k);
+        series = (series * angle * angle * (2.0 * k * (2.0 * k + 1.0)).recip()).complement();
+    }
+    one.if_at_most(t, one, (series * angle).min(one))
 }
 
 #[inline(always)]

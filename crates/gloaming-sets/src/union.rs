@@ -2,10 +2,13 @@
 
 mod area;
 mod maxima;
+mod sources;
+
+pub(crate) use maxima::SAME_PEAK;
 
 use gloaming_kernel::{LANES, Lanes, vectorized};
 
-use crate::mass::Mass;
+use crate::moments::Moments;
 use crate::numerics::{EXACTLY, NODES, relative_gap, root};
 use crate::{Aggregation, Defuzzifier, Implication, Real, Universe};
 
@@ -28,6 +31,12 @@ use crate::{Aggregation, Defuzzifier, Implication, Real, Universe};
 #[derive(Debug)]
 pub struct Union<'a> {
     universe: &'a Universe,
+    buffers: UnionBuffers,
+}
+
+/// The memory of a [`Union`], which can be kept without borrowing its universe.
+#[derive(Debug, Default)]
+pub struct UnionBuffers {
     parts: Vec<Part>,
     /// The parts that show in the cell at hand.
     live: Vec<Part>,
@@ -35,7 +44,7 @@ pub struct Union<'a> {
     /// Where rules that share a set act as one rule, the strength of each set.
     strengths: Vec<f64>,
     /// Of each cell, once the union has been weighed.
-    masses: Vec<Mass>,
+    cell_moments: Vec<Moments>,
 }
 
 /// A set under the strength of its rule.
@@ -59,14 +68,25 @@ impl<'a> Union<'a> {
         let sets = universe.sets.len();
         let parts = rules.max(sets);
         let pairs = if universe.aggregation == Aggregation::Maximum { sets * sets } else { 0 };
-        Self {
-            universe,
+        let buffers = UnionBuffers {
             parts: Vec::with_capacity(parts),
             live: Vec::with_capacity(parts),
             kinks: Vec::with_capacity(2 * parts + pairs),
             strengths: vec![0.0; sets],
-            masses: Vec::with_capacity(universe.cells().len()),
-        }
+            cell_moments: Vec::with_capacity(universe.cells().len()),
+        };
+        Self { universe, buffers }
+    }
+
+    /// Takes up the memory of an earlier union of the same universe.
+    #[doc(hidden)]
+    pub fn with_buffers(universe: &'a Universe, buffers: UnionBuffers) -> Self {
+        Self { universe, buffers }
+    }
+
+    #[doc(hidden)]
+    pub fn into_buffers(self) -> UnionBuffers {
+        self.buffers
     }
 
     /// Makes it the union of these `(set, strength)`, one for each rule. Strengths are from 0 to 1.
@@ -76,24 +96,29 @@ impl<'a> Union<'a> {
     pub fn set(&mut self, conclusions: impl IntoIterator<Item = (usize, f64)>) {
         let Universe { implication, aggregation, .. } = *self.universe;
         let fired = conclusions.into_iter().filter(|&(_, strength)| strength > 0.0);
-        self.parts.clear();
+        self.buffers.parts.clear();
         match (implication, aggregation) {
             (_, Aggregation::Maximum) | (Implication::Product, Aggregation::Sum) => {
-                self.strengths.fill(0.0);
+                self.buffers.strengths.fill(0.0);
                 for (set, strength) in fired {
-                    self.strengths[set] = aggregation.apply(self.strengths[set], strength);
+                    self.buffers.strengths[set] =
+                        aggregation.apply(self.buffers.strengths[set], strength);
                 }
-                let parts =
-                    self.strengths.iter().zip(0..).map(|(&strength, set)| Part { set, strength });
-                self.parts.extend(parts.filter(|part| part.strength > 0.0));
+                let parts = self
+                    .buffers
+                    .strengths
+                    .iter()
+                    .zip(0..)
+                    .map(|(&strength, set)| Part { set, strength });
+                self.buffers.parts.extend(parts.filter(|part| part.strength > 0.0));
             }
-            _ => self.parts.extend(fired.map(|(set, strength)| Part { set, strength })),
+            _ => self.buffers.parts.extend(fired.map(|(set, strength)| Part { set, strength })),
         }
     }
 
     /// The degree of a finite `x`.
     pub fn degree(&self, x: f64) -> f64 {
-        degree(self.universe, &self.parts, x)
+        degree(self.universe, &self.buffers.parts, x)
     }
 
     /// The crisp answer, unless the union is empty. Singletons count only where nothing has area,
@@ -130,16 +155,16 @@ impl<'a> Union<'a> {
         mut visit: impl FnMut(Piece),
     ) {
         self.find_live(ends);
-        if self.live.is_empty() {
+        if self.buffers.live.is_empty() {
             return;
         }
         self.find_kinks(cell, ends);
         self.divide_products(cell);
-        self.kinks.sort_unstable_by(f64::total_cmp);
+        self.buffers.kinks.sort_unstable_by(f64::total_cmp);
         let mut from = cell[0];
-        for &to in self.kinks.iter().chain(&cell[1..]) {
+        for &to in self.buffers.kinks.iter().chain(&cell[1..]) {
             if from < to {
-                visit(Piece { universe: self.universe, parts: &self.live, from, to });
+                visit(Piece { universe: self.universe, parts: &self.buffers.live, from, to });
             }
             from = to;
         }
@@ -153,35 +178,37 @@ impl<'a> Union<'a> {
         };
         let floor = match aggregation {
             Aggregation::Maximum => {
-                self.parts.iter().map(|part| height(part, Real::min)).fold(0.0, Real::max)
+                self.buffers.parts.iter().map(|part| height(part, Real::min)).fold(0.0, Real::max)
             }
             _ => 0.0,
         };
         let floor = floor.max(f64::MIN_POSITIVE);
-        self.live.clear();
-        self.live.extend(self.parts.iter().filter(|part| height(part, Real::max) >= floor));
+        self.buffers.live.clear();
+        self.buffers
+            .live
+            .extend(self.buffers.parts.iter().filter(|part| height(part, Real::max) >= floor));
     }
 
     fn find_kinks(&mut self, [a, b]: [f64; 2], ends: &[[f64; 2]]) {
         let Universe { implication, aggregation, ref sets, is_linear, .. } = *self.universe;
-        self.kinks.clear();
+        self.buffers.kinks.clear();
         let gap = |p: f64, q: f64| if is_linear { p - q } else { relative_gap(p, q) };
         // Where `s f(x) = t g(x) + level`.
         let mut cross = |(s, f): (f64, usize), (t, g): (f64, usize), level: f64| {
             let [(p, q), (u, v)] = [0, 1].map(|end| (s * ends[f][end], t * ends[g][end] + level));
             if (p < q && u > v) || (p > q && u < v) {
                 let other = |x| if t == 0.0 { level } else { t * sets[g].degree(x) + level };
-                self.kinks.push(root([a, gap(p, q)], [b, gap(u, v)], EXACTLY, |x| {
+                self.buffers.kinks.push(root([a, gap(p, q)], [b, gap(u, v)], EXACTLY, |x| {
                     gap(s * sets[f].degree(x), other(x))
                 }));
             }
         };
-        for (index, p) in self.live.iter().enumerate() {
+        for (index, p) in self.buffers.live.iter().enumerate() {
             if implication == Implication::Minimum {
                 cross((1.0, p.set), (0.0, p.set), p.strength);
             }
             let rivals = if aggregation == Aggregation::Maximum { index } else { 0 };
-            for q in &self.live[..rivals] {
+            for q in &self.buffers.live[..rivals] {
                 if implication == Implication::Minimum {
                     let (weak, strong) = if p.strength < q.strength { (p, q) } else { (q, p) };
                     cross((1.0, strong.set), (0.0, weak.set), weak.strength);
@@ -198,11 +225,11 @@ impl<'a> Union<'a> {
     fn divide_products(&mut self, [a, b]: [f64; 2]) {
         let exact_factors = if self.universe.is_linear { 2 * LANES - 2 } else { 1 };
         if self.universe.aggregation == Aggregation::ProbabilisticOr
-            && self.live.len() > exact_factors
+            && self.buffers.live.len() > exact_factors
         {
-            let steps = self.live.iter().map(|part| part.strength).sum::<f64>().ceil();
+            let steps = self.buffers.live.iter().map(|part| part.strength).sum::<f64>().ceil();
             let cuts = (1..steps as usize).map(|step| a + (b - a) * (step as f64 / steps));
-            self.kinks.extend(cuts);
+            self.buffers.kinks.extend(cuts);
         }
     }
 }
@@ -225,9 +252,9 @@ impl Piece<'_> {
 fn degree<T: Real>(universe: &Universe, parts: &[Part], x: T) -> T {
     let mut joined = x.filled(0.0);
     for part in parts {
-        let degree = universe.sets[part.set].degree(x);
-        let shaped = universe.implication.apply(x.filled(part.strength), degree);
-        joined = universe.aggregation.apply(joined, shaped);
+        let degree = universe.sets[part.set].at(x);
+        let shaped = universe.implication.at(x.filled(part.strength), degree);
+        joined = universe.aggregation.at(joined, shaped);
     }
     joined
 }

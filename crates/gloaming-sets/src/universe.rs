@@ -1,7 +1,8 @@
 //! An output's range, cut once into cells in which its sets are simple.
 
 use crate::error::check_ascending;
-use crate::flanks::Flanks;
+use crate::integral_tables::IntegralTables;
+use crate::moments::Moments;
 use crate::numerics::{INSET, ascending, mean, subdivided, turning_points_of};
 use crate::{Aggregation, Error, Hedge, Hedged, Implication, Union};
 
@@ -31,7 +32,7 @@ pub struct Universe {
     ends: Vec<[f64; 2]>,
     /// Where a set is above 0 at one point alone.
     pub(crate) spikes: Vec<f64>,
-    pub(crate) flanks: Option<Flanks>,
+    pub(crate) integral_tables: Option<IntegralTables>,
 }
 
 impl Universe {
@@ -81,10 +82,10 @@ impl Universe {
             stops,
             ends,
             spikes,
-            flanks: None,
+            integral_tables: None,
         };
         if implication == Implication::Minimum && aggregation != Aggregation::ProbabilisticOr {
-            universe.flanks = Flanks::new(&universe);
+            universe.integral_tables = IntegralTables::new(&universe);
         }
         Ok(universe)
     }
@@ -92,6 +93,27 @@ impl Universe {
     /// The sets, to which unions refer by position.
     pub fn sets(&self) -> &[Hedged] {
         &self.sets
+    }
+
+    /// Where a set is above 0 at one point alone.
+    #[doc(hidden)]
+    pub fn spikes(&self) -> &[f64] {
+        &self.spikes
+    }
+
+    /// The area of each set at full strength, with the range taken as 1 wide.
+    #[doc(hidden)]
+    pub fn areas(&self) -> Vec<f64> {
+        self.moments_of_sets().iter().map(|moments| moments.area).collect()
+    }
+
+    pub(crate) fn moments_of_sets(&self) -> Vec<Moments> {
+        let mut union = self.union(1);
+        let of_set = |set| {
+            union.set([(set, 1.0)]);
+            union.weigh()
+        };
+        (0..self.sets.len()).map(of_set).collect()
     }
 
     /// An empty union, with room for the conclusions of so many `rules`.

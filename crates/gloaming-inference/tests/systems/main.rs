@@ -1,8 +1,11 @@
 //! Rule systems against the textbook, published values, and each other.
 
+mod closed_forms;
+mod edges;
 mod fis;
 mod gaps;
 mod mamdani;
+mod nested;
 mod text;
 mod tsk;
 mod type_2;
@@ -75,9 +78,9 @@ fn any_operators(is_tsk: bool) -> impl Strategy<Value = Operators> {
             let usual = if is_tsk {
                 Operators::TSK
             } else {
-                Operators { implication, aggregation, ..Operators::MAMDANI }
+                Operators::MAMDANI.with_implication(implication).with_aggregation(aggregation)
             };
-            Operators { and, or, defuzzifier, ..usual }
+            usual.with_and(and).with_or(or).with_defuzzifier(defuzzifier)
         },
     )
 }
@@ -103,10 +106,8 @@ fn any_system(hedges: &'static [Hedge]) -> impl Strategy<Value = RuleSystem> {
         };
         let rules = rules.into_iter().map(|(when, then, is_or, weight, c)| {
             let when: Vec<_> = kept(when)
-                .map(|(input, (term, hedge))| Condition {
-                    input,
-                    term,
-                    hedges: Vec::from_iter(hedge),
+                .map(|(input, (term, hedge))| {
+                    hedge.into_iter().fold(Condition::new(input, term), Condition::hedged)
                 })
                 .collect();
             let [constant, p, q] = c.map(|c| f64::from(c) / 4.0);
@@ -116,10 +117,10 @@ fn any_system(hedges: &'static [Hedge]) -> impl Strategy<Value = RuleSystem> {
                 } else {
                     Consequent::Set { term, hedges: Vec::from_iter(hedge) }
                 };
-                Conclusion { output, consequent, label: None }
+                Conclusion::new(output, consequent)
             });
-            let connective = if is_or && when.len() > 1 { Connective::Or } else { Connective::And };
-            Rule { when, connective, then: then.collect(), weight }
+            let when = if is_or { Antecedent::any(when) } else { Antecedent::all(when) };
+            Rule::new(when, then.collect()).weighted(weight)
         });
         let system =
             RuleSystem::new(variables[..2].to_vec(), variables[2..].to_vec(), rules.collect());

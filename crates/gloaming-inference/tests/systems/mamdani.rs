@@ -4,17 +4,12 @@ use proptest::prelude::*;
 
 use crate::{TIPPER, answer, any_rows, any_system, distance, parse, triangle};
 
-fn hedged(set: &Membership, hedges: &[Hedge], x: f64) -> f64 {
+pub(crate) fn hedged(set: &Membership, hedges: &[Hedge], x: f64) -> f64 {
     hedges.iter().rev().fold(set.degree(x), |degree, hedge| hedge.apply(degree))
 }
 
 fn strength(system: &RuleSystem, rule: &Rule, x: &[f64]) -> f64 {
-    let Operators { and, or, .. } = system.operators();
-    let degrees = (rule.when.iter())
-        .map(|c| hedged(&system.inputs()[c.input].terms[c.term].set, &c.hedges, x[c.input]));
-    let join =
-        |a, b| if rule.connective == Connective::Or { or.apply(a, b) } else { and.apply(a, b) };
-    rule.weight * degrees.reduce(join).unwrap()
+    rule.weight * crate::nested::degrees(system, &rule.when, x)[1]
 }
 
 /// The weighted average or sum of the functions, or the centroid on some points.
@@ -35,7 +30,7 @@ fn textbook(system: &RuleSystem, x: &[f64], output: usize, points: &[f64]) -> f6
                     *joined = operators.aggregation.apply(*joined, shaped);
                 }
             }
-            None => {}
+            _ => {}
         }
     }
     match operators.defuzzifier {
@@ -49,7 +44,7 @@ fn textbook(system: &RuleSystem, x: &[f64], output: usize, points: &[f64]) -> f6
 
 proptest! {
     #[test]
-    fn answers_equal_the_textbook_in_both_modes(system in any_system(&Hedge::ALL), x in any_rows(3)) {
+    fn answers_equal_the_textbook_in_both_modes(system in any_system(Hedge::ALL), x in any_rows(3)) {
         let defuzzifier = system.operators().defuzzifier;
         prop_assume!(defuzzifier.is_weighted() || defuzzifier == Defuzzifier::Centroid);
         let fine: Vec<_> = (0..20_000).map(|cell| (f64::from(cell) + 0.5) / 2000.0).collect();
@@ -66,7 +61,7 @@ proptest! {
     }
 
     #[test]
-    fn batches_equal_single_rows(system in any_system(&Hedge::ALL), x in any_rows(80)) {
+    fn batches_equal_single_rows(system in any_system(Hedge::ALL), x in any_rows(80)) {
         let (batch, mut single) = (system.predict(x.view()).unwrap().values, system.evaluator());
         for (x, values) in x.rows().into_iter().zip(batch.rows()) {
             let alone = single.evaluate(x.as_slice().unwrap()).unwrap();
@@ -76,7 +71,7 @@ proptest! {
     }
 
     #[test]
-    fn a_saved_system_is_the_same_system(system in any_system(&Hedge::ALL)) {
+    fn a_saved_system_is_the_same_system(system in any_system(Hedge::ALL)) {
         let saved = serde_json::to_string(&system).unwrap();
         prop_assert_eq!(serde_json::from_str::<RuleSystem>(&saved).unwrap(), system);
     }
@@ -101,7 +96,8 @@ fn only_matlab_s_maxima_go_by_magnitude() {
         (Defuzzifier::MeanOfMaxima, [-5.0, -5.0]),
         (Defuzzifier::LargestOfMaxima, [-2.0, -8.0]),
     ] {
-        let system = system.clone().using(Operators { defuzzifier, ..Operators::MAMDANI }).unwrap();
+        let system =
+            system.clone().using(Operators::MAMDANI.with_defuzzifier(defuzzifier)).unwrap();
         let found = [Mode::Exact, Mode::Matlab]
             .map(|mode| system.evaluator_in(mode).unwrap().evaluate(&[0.0]).unwrap()[0].unwrap());
         assert!(distance(&found, &expected) < 1e-12, "{found:?}");
@@ -111,7 +107,7 @@ fn only_matlab_s_maxima_go_by_magnitude() {
 #[test]
 fn a_silent_rule_does_not_overwrite_one_that_shares_its_term() {
     let rules = "if food is rancid then tip is cheap\nif food is delicious then tip is cheap";
-    let lom = Operators { defuzzifier: Defuzzifier::LargestOfMaxima, ..Operators::MAMDANI };
+    let lom = Operators::MAMDANI.with_defuzzifier(Defuzzifier::LargestOfMaxima);
     let system = parse(rules).unwrap().using(lom).unwrap();
     assert!((answer(&system, &[0.0, 1.4]).unwrap() - 6.0).abs() < 1e-12);
 }
@@ -152,19 +148,73 @@ fn units_change_nothing_but_the_units() {
 
 #[test]
 fn a_weighted_average_of_terms_weighs_their_centroids() {
-    let average = Operators { defuzzifier: Defuzzifier::WeightedAverage, ..Operators::MAMDANI };
+    let average = Operators::MAMDANI.with_defuzzifier(Defuzzifier::WeightedAverage);
     let rules = "always tip is cheap with 0.25\nalways tip is generous with 0.75";
     let system = parse(rules).unwrap().using(average).unwrap();
     assert!((answer(&system, &[0.0, 0.0]).unwrap() - 20.0).abs() < 1e-12);
 }
 
-#[test]
-fn an_explanation_lists_the_rules_that_fired_by_share() {
-    let rules = "if food is delicious then tip is generous\nalways tip is average with 0.25
-                 if food is rancid then tip is cheap";
-    let system = parse(rules).unwrap();
+fn shares(system: &RuleSystem, x: &[f64]) -> Vec<(usize, f64)> {
     let mut single = system.evaluator();
-    single.evaluate(&[0.0, 1.5]).unwrap();
-    let reasons: Vec<_> = single.explain(0).iter().map(|r| (r.rule, r.strength, r.share)).collect();
-    assert_eq!(reasons, [(2, 0.75, 0.75), (1, 0.25, 0.25)]);
+    single.evaluate(x).unwrap();
+    single
+        .explain(0)
+        .iter()
+        .map(|reason| (reason.rule, (reason.share * 1e9).round() / 1e9))
+        .collect()
+}
+
+#[test]
+fn an_explanation_credits_what_the_answer_rests_on() {
+    let rules = "if food is delicious then tip is generous\nalways tip is average with 0.25
+                 if food is rancid then tip is cheap\nalways tip is cheap with 0.5";
+    let system = parse(rules).unwrap();
+    let under = |operators| shares(&system.clone().using(operators).unwrap(), &[0.0, 1.5]);
+    // A triangle clipped at w keeps 1 - (1 - w)² of its area: 15/16 and 7/16. The last rule is hidden.
+    assert_eq!(under(Operators::MAMDANI), [(2, 0.681_818_182), (1, 0.318_181_818)]);
+    assert_eq!(under(Operators::MAMDANI.with_defuzzifier(Defuzzifier::MeanOfMaxima)), [(2, 1.0)]);
+    let by_strength = [(2, 0.5), (3, 0.333_333_333), (1, 0.166_666_667)];
+    assert_eq!(under(Operators::TSK), by_strength);
+    assert_eq!(under(Operators::TSK.with_defuzzifier(Defuzzifier::Centroid)), by_strength);
+
+    let points = parse("always tip = 3\nalways tip = 0\nalways tip = -2 with 0.5").unwrap();
+    let points = points.using(Operators::TSK.with_defuzzifier(Defuzzifier::WeightedSum)).unwrap();
+    assert_eq!(shares(&points, &[0.0, 0.0]), [(0, 0.75), (2, 0.25)]);
+}
+
+#[test]
+fn a_term_without_area_or_outside_the_range_gets_no_credit() {
+    let system = |off| {
+        let x = Variable::new("x", 0.0, 10.0).term("low", triangle(0.0, 0.0, 10.0));
+        let y =
+            Variable::new("y", 0.0, 100.0).term("off", off).term("on", triangle(60.0, 80.0, 100.0));
+        RuleSystem::parse(
+            vec![x],
+            vec![y],
+            "if x is low then y is off\nif x is not low then y is on",
+        )
+        .unwrap()
+    };
+    let singleton = system(triangle(0.0, 0.0, 0.0));
+    assert_eq!(shares(&singleton, &[0.001]), [(1, 1.0)]);
+    assert_eq!(shares(&singleton, &[0.0]), [(0, 1.0)]);
+    assert_eq!(shares(&system(triangle(120.0, 150.0, 180.0)), &[1.0]), [(1, 1.0)]);
+}
+
+proptest! {
+    #[test]
+    fn the_output_set_has_the_answer_as_its_centroid(system in any_system(&[Hedge::Not]), x in any_rows(2)) {
+        prop_assume!(!system.is_tsk());
+        let operators = system.operators().with_defuzzifier(Defuzzifier::Centroid);
+        let mut single = system.using(operators).unwrap().evaluator();
+        let Some(answer) = single.evaluate(&x.row(0).to_vec()).unwrap()[0] else { return Ok(()) };
+        let (mut area, mut moment) = (0.0, 0.0);
+        for &[(a, p), (b, q)] in single.output_set(0).array_windows() {
+            area += (b - a) * (p.upper + q.upper) / 2.0;
+            moment += (b - a) * (p.upper * (2.0 * a + b) + q.upper * (a + 2.0 * b)) / 6.0;
+        }
+        prop_assert!((moment / area - answer).abs() < 0.01);
+        let shares: f64 = single.explain(0).iter().map(|reason| reason.share).sum();
+        prop_assert!((shares - 1.0).abs() < 1e-12);
+    }
 }

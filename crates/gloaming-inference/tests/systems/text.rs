@@ -31,7 +31,7 @@ const PIECES: &[&str] = &[
 
 proptest! {
     #[test]
-    fn printed_rules_read_back_the_same(system in any_system(&Hedge::ALL)) {
+    fn printed_rules_read_back_the_same(system in any_system(Hedge::ALL)) {
         let text: Vec<_> = system.full_wording().iter().map(Wording::to_string).collect();
         let read = RuleSystem::parse(system.inputs().to_vec(), system.outputs().to_vec(), &text.join("\n"));
         let read = read.unwrap();
@@ -64,10 +64,7 @@ fn an_error_points_at_the_word_and_suggests_a_name() {
         ("if Service is poor then tip is cheap", "did you mean `service`?"),
         ("if wine is poor then tip is cheap", "choose from `service`, `food`"),
         ("if service is poor then", "expected an output, but the line ends"),
-        (
-            "if service is poor and food is rancid or food is delicious then tip is cheap",
-            "cannot mix",
-        ),
+        ("if (food is rancid or (food is delicious) then tip is cheap", "expected `)`"),
         ("always tip is cheap with 2", "from 0 to 1, but is 2"),
         ("always tip is cheap and tip is average", "already"),
         ("always tip = 2 * fod", "did you mean `food`?"),
@@ -86,6 +83,13 @@ fn rules_may_be_pasted_from_matlab() {
 }
 
 #[test]
+fn printed_functions_keep_every_digit() {
+    let system =
+        parse("always tip = 0.12345678901234 - 1.00000001e-9 * food + 2e30 * service").unwrap();
+    assert_eq!(parse(&system.full_wording()[0].to_string()).unwrap(), system);
+}
+
+#[test]
 fn a_function_sums_its_parts() {
     let system = parse("always tip = -1e1 + 1.5 * service - food + 3 + 2·service").unwrap();
     assert_eq!(answer(&system, &[2.0, 100.0]), Some(-100.0));
@@ -99,8 +103,5 @@ fn a_name_with_spaces_comes_before_a_hedge() {
     };
     let rules = "IF room temp IS very very hot THEN fan IS very hot";
     let system = RuleSystem::parse(variable("room temp"), variable("fan"), rules).unwrap();
-    assert_eq!(
-        system.rules()[0].when,
-        [Condition { input: 0, term: 1, hedges: vec![Hedge::Very] }]
-    );
+    assert_eq!(system.rules()[0].when, Antecedent::all([Condition::new(0, 1).hedged(Hedge::Very)]));
 }

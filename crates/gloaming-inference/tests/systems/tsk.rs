@@ -132,5 +132,5 @@ fn indicators_read_as_levels_and_flat_terms_are_left_out() {
     let rules = vec![Rule::tsk([(0, 0), (1, 0), (2, 0)], linear)];
     let system = RuleSystem::new(vec![age, sex("F", 0.9), sex("M", 0.1)], y(), rules).unwrap();
     assert_eq!(system.to_string(), "if sex is F then y = 4 - 2·age - 0.5·(sex is M)\n");
-    assert_eq!(system.full_wording()[0].conditions, ["age is any", "sex is F"]);
+    assert_eq!(system.rounded_wording()[0].conditions, ["age is any", "sex is F"]);
 }

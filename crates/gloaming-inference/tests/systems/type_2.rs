@@ -5,7 +5,7 @@ use proptest::sample::select;
 use crate::{any_rows, any_system, distance, triangle};
 
 /// The system with each term's lower function `scale` times its upper.
-fn uncertain(system: &RuleSystem, scale: f64, type_reducer: TypeReducer) -> RuleSystem {
+pub(crate) fn uncertain(system: &RuleSystem, scale: f64, type_reducer: TypeReducer) -> RuleSystem {
     let blur = |variables: &[Variable]| {
         let mut variables = variables.to_vec();
         for term in variables.iter_mut().flat_map(|variable| &mut variable.terms) {
@@ -15,14 +15,14 @@ fn uncertain(system: &RuleSystem, scale: f64, type_reducer: TypeReducer) -> Rule
     };
     let twin =
         RuleSystem::new(blur(system.inputs()), blur(system.outputs()), system.rules().to_vec());
-    twin.unwrap().using(Operators { type_reducer, ..system.operators() }).unwrap()
+    twin.unwrap().using(system.operators().with_type_reducer(type_reducer)).unwrap()
 }
 
 fn averaging_system() -> impl Strategy<Value = RuleSystem> {
-    any_system(&Hedge::ALL).prop_map(|system| {
+    any_system(Hedge::ALL).prop_map(|system| {
         let defuzzifier =
             if system.is_tsk() { Defuzzifier::WeightedAverage } else { Defuzzifier::Centroid };
-        let operators = Operators { defuzzifier, ..system.operators() };
+        let operators = system.operators().with_defuzzifier(defuzzifier);
         system.using(operators).unwrap()
     })
 }
@@ -44,7 +44,7 @@ proptest! {
 
     #[test]
     fn single_rows_of_either_type_allocate_nothing(
-        type_1 in any_system(&Hedge::ALL),
+        type_1 in any_system(Hedge::ALL),
         averaging in averaging_system(),
         reducer in select(&[TypeReducer::KarnikMendel, TypeReducer::Eiasc]),
         x in any_rows(6),

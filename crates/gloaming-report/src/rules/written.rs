@@ -10,7 +10,7 @@ const LISTED_GAPS: usize = 12;
 const LISTED_OUTPUTS: usize = 4;
 
 pub(crate) fn document(system: &RuleSystem) -> Document {
-    let rules = system.full_wording().iter().map(Wording::to_string).collect();
+    let rules = system.rounded_wording().iter().map(Wording::to_string).collect();
     let mut sections = vec![variables(system)];
     sections.extend(surface::section(system));
     sections.extend(named_terms(system));

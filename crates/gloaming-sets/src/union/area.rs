@@ -1,58 +1,61 @@
 //! The defuzzifiers that weigh a union's area.
 
 use super::Piece;
-use crate::mass::Mass;
+use crate::moments::Moments;
 use crate::numerics::{EXACTLY, root};
 use crate::{Aggregation, Interval, Reduction, TypeReducer, Union};
 
 impl Piece<'_> {
-    fn mass(&self) -> Mass {
-        Mass::of_samples(self.universe, [self.from, self.to], self.samples())
+    fn moments(&self) -> Moments {
+        Moments::of_samples(self.universe, [self.from, self.to], self.samples())
     }
 }
 
 impl Union<'_> {
-    /// Finds the mass of each cell, and returns their sum.
-    pub(crate) fn weigh(&mut self) -> Mass {
-        self.masses.clear();
+    /// Finds the moments of each cell, and returns their sum.
+    pub(crate) fn weigh(&mut self) -> Moments {
+        self.buffers.cell_moments.clear();
         for (cell, ends) in self.universe.cells() {
-            let mut mass = Mass::default();
-            self.for_each_piece_in(cell, ends, |piece| mass = mass + piece.mass());
-            self.masses.push(mass);
+            let mut moments = Moments::default();
+            self.for_each_piece_in(cell, ends, |piece| moments = moments + piece.moments());
+            self.buffers.cell_moments.push(moments);
         }
-        self.masses.iter().copied().sum()
+        self.buffers.cell_moments.iter().copied().sum()
     }
 
     /// Of a union that has been weighed.
-    fn mass_between(&mut self, low: f64, high: f64) -> Mass {
-        let mut mass = Mass::default();
+    fn moments_between(&mut self, low: f64, high: f64) -> Moments {
+        let mut moments = Moments::default();
         for (index, ([a, b], ends)) in self.universe.cells().enumerate() {
             if low <= a && b <= high {
-                mass = mass + self.masses[index];
+                moments = moments + self.buffers.cell_moments[index];
             } else if low < b && a < high {
                 self.for_each_piece_in([a, b], ends, |piece| {
                     let (from, to) = (piece.from.max(low), piece.to.min(high));
                     if from < to {
-                        mass = mass + Piece { from, to, ..piece }.mass();
+                        moments = moments + Piece { from, to, ..piece }.moments();
                     }
                 });
             }
         }
-        mass
+        moments
     }
 
     pub(super) fn centroid(&mut self) -> Option<f64> {
         let universe = self.universe;
-        let mass = match (&universe.flanks, universe.aggregation) {
-            (Some(flanks), Aggregation::Maximum) => flanks.maximum(universe, &self.strengths),
-            (Some(flanks), _) => self
+        let moments = match (&universe.integral_tables, universe.aggregation) {
+            (Some(tables), Aggregation::Maximum) => {
+                tables.maximum(universe, &self.buffers.strengths)
+            }
+            (Some(tables), _) => self
+                .buffers
                 .parts
                 .iter()
-                .map(|part| flanks.clipped(universe, part.set, part.strength))
+                .map(|part| tables.clipped(universe, part.set, part.strength))
                 .sum(),
             (None, _) => self.weigh(),
         };
-        mass.center().map(|place| universe.value(place))
+        moments.center().map(|place| universe.value(place))
     }
 
     /// If an empty stretch halves the area, its middle.
@@ -61,17 +64,17 @@ impl Union<'_> {
         let half = self.weigh().area / 2.0;
         let (mut below, mut first, mut last) = (0.0, None, None);
         for (index, (cell, ends)) in self.universe.cells().enumerate() {
-            if below + self.masses[index].area < half * (1.0 - 2.0 * ROUNDING) {
-                below += self.masses[index].area;
+            if below + self.buffers.cell_moments[index].area < half * (1.0 - 2.0 * ROUNDING) {
+                below += self.buffers.cell_moments[index].area;
                 continue;
             }
             self.for_each_piece_in(cell, ends, |piece| {
                 if last.is_some() {
                     return;
                 }
-                let (short, over) = (below - half, below + piece.mass().area - half);
+                let (short, over) = (below - half, below + piece.moments().area - half);
                 if short < -ROUNDING * half && over > ROUNDING * half {
-                    let excess = |to| short + Piece { to, ..piece }.mass().area;
+                    let excess = |to| short + Piece { to, ..piece }.moments().area;
                     last = Some(root([piece.from, short], [piece.to, over], EXACTLY, excess));
                 } else if over > ROUNDING * half {
                     last = Some(piece.from);
@@ -101,6 +104,7 @@ impl TypeReducer {
     ///
     /// Both exact reducers take the continuous form of Karnik and Mendel's iteration, since there
     /// are no points to sort. Singletons, which count only where nothing has area, go in `room`.
+    #[doc(hidden)]
     pub fn centroid(
         self,
         lower: &mut Union,
@@ -125,9 +129,9 @@ impl TypeReducer {
             let mut place = middle;
             for _ in 0..MAX_STEPS {
                 let switch = universe.value(place);
-                let mass =
-                    left.mass_between(f64::MIN, switch) + right.mass_between(switch, f64::MAX);
-                let step = mass.center().unwrap_or(place) - place;
+                let moments = left.moments_between(f64::MIN, switch)
+                    + right.moments_between(switch, f64::MAX);
+                let step = moments.center().unwrap_or(place) - place;
                 place += step;
                 if step * outwards <= SETTLED {
                     break;

@@ -6,14 +6,14 @@ use crate::numerics::{NODES, peak};
 use crate::{Aggregation, Hedge, Implication, Shape, Union, Universe};
 
 /// Maxima closer together than this share of the range are one peak.
-const SAME_PEAK: f64 = 1e-7;
+pub(crate) const SAME_PEAK: f64 = 1e-7;
 
 /// The highest stretches and points so far.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Maxima {
     pub smallest: f64,
     pub largest: f64,
-    top: f64,
+    pub top: f64,
     latest: Option<f64>,
     plateaus: Mean,
     peaks: Mean,
@@ -83,7 +83,7 @@ impl Union<'_> {
             maxima = Maxima::default();
             maxima.offer(self.universe.range, 1.0, 0.0);
         }
-        (!self.parts.is_empty()).then_some(maxima)
+        (!self.buffers.parts.is_empty()).then_some(maxima)
     }
 }
 
@@ -93,12 +93,14 @@ impl Piece<'_> {
     fn rounded_top(&self) -> Option<f64> {
         let Universe { implication, aggregation, range: [low, high], ref sets, .. } =
             *self.universe;
-        (aggregation == Aggregation::Maximum || self.parts.len() == 1).then_some(())?;
+        if aggregation != Aggregation::Maximum && self.parts.len() > 1 {
+            return None;
+        }
         let middle = self.from.midpoint(self.to);
         self.parts.iter().find_map(|part| {
             let hedged = &sets[part.set];
             let center = match *hedged.set.shape() {
-                Shape::Gaussian { center, .. } => center,
+                Shape::Gaussian { center, .. } | Shape::Cosine { center, .. } => center,
                 Shape::Bell { center, slope, .. } if slope > 0.0 => center,
                 _ => return None,
             };

@@ -4,13 +4,14 @@ use proptest::prelude::*;
 use crate::degree;
 
 /// Each pair, with its values at 0.75 and 0.5.
-const PAIRS: [(TNorm, TConorm, [f64; 2]); 6] = [
+const PAIRS: [(TNorm, TConorm, [f64; 2]); 7] = [
     (TNorm::Minimum, TConorm::Maximum, [0.5, 0.75]),
     (TNorm::Product, TConorm::ProbabilisticOr, [0.375, 0.875]),
     (TNorm::Lukasiewicz, TConorm::Lukasiewicz, [0.25, 1.0]),
     (TNorm::Drastic, TConorm::Drastic, [0.0, 1.0]),
     (TNorm::Einstein, TConorm::Einstein, [1.0 / 3.0, 10.0 / 11.0]),
     (TNorm::Hamacher, TConorm::Hamacher, [3.0 / 7.0, 0.8]),
+    (TNorm::Nilpotent, TConorm::Nilpotent, [0.5, 1.0]),
 ];
 
 type Crisp = fn(f64, f64) -> f64;
@@ -25,7 +26,9 @@ fn norms_and_hedges_have_their_textbook_values() {
         assert!(is_close(and.apply(0.75, 0.5), both), "{and:?}");
         assert!(is_close(or.apply(0.75, 0.5), either), "{or:?}");
     }
-    assert_eq!(Hedge::ALL.map(|hedge| hedge.apply(0.25)), [0.75, 0.5, 0.0625, 0.015_625]);
+    let hedged: Vec<_> = Hedge::ALL.iter().map(|hedge| hedge.apply(0.25)).collect();
+    assert_eq!(hedged, [0.75, 0.5, 0.0625, 0.015_625, 0.125, 0.125_f64.sqrt()]);
+    assert_eq!([Hedge::Indeed.apply(0.75), Hedge::Seldom.apply(0.875)], [0.875, 0.75]);
 }
 
 fn number() -> impl Strategy<Value = TriangularNumber> {

@@ -60,6 +60,10 @@ fn curved_set() -> impl Strategy<Value = Membership> {
             width,
             slope
         }),
+        (center(), 1.0..8.0).prop_map(|(center, width)| Shape::Cosine { center, width }),
+        (center(), 2.0..20.0).prop_map(|(center, width)| Shape::Spike { center, width }),
+        (center(), slope())
+            .prop_map(|(end, reach)| Shape::Concave { inflection: end + reach, end }),
         (center(), slope()).prop_map(|(center, slope)| Shape::Sigmoid { center, slope }),
         pair().prop_map(|(centers, slopes)| Shape::SigmoidDifference { centers, slopes }),
         pair().prop_map(|(centers, slopes)| Shape::SigmoidProduct { centers, slopes }),

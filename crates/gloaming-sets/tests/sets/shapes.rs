@@ -2,9 +2,9 @@ use gloaming_kernel::{Lanes, vectorized};
 use gloaming_sets::{Hedge, Hedged, Membership, Shape};
 use proptest::prelude::*;
 
-use crate::{any_set, grid, set, triangle};
+use crate::{any_set, grid, set, straight_set, triangle};
 
-/// The formulas as MathWorks documents them.
+/// The formulas as MathWorks and fuzzylite document them.
 fn textbook(shape: &Shape, x: f64) -> f64 {
     let gauss = |c: f64, s: f64| (-(x - c).powi(2) / (2.0 * s * s)).exp();
     let sigmoid = |c: f64, a: f64| 1.0 / (1.0 + (-a * (x - c)).exp());
@@ -39,6 +39,16 @@ fn textbook(shape: &Shape, x: f64) -> f64 {
             let steps = points.array_windows().map(|&[[a, u], [b, v]]| (v - u) * ramp(a, b));
             points[0][1] + steps.sum::<f64>()
         }
+        Shape::Cosine { center, width } => {
+            let turns = ((x - center) / width).clamp(-0.5, 0.5);
+            f64::midpoint(1.0, (std::f64::consts::TAU * turns).cos())
+        }
+        Shape::Spike { center, width } => (-(10.0 / width * (x - center)).abs()).exp(),
+        Shape::Concave { inflection, end } if (x < end) == (inflection < end) => {
+            (end - inflection) / (2.0 * end - inflection - x)
+        }
+        Shape::Concave { .. } => 1.0,
+        _ => unreachable!("every shape has its formula here"),
     }
 }
 
@@ -48,7 +58,7 @@ proptest! {
         let expected = textbook(set.shape(), x);
         prop_assert!((set.degree(x) - expected).abs() < 1e-12);
         let hedged = Hedged { hedges: vec![Hedge::Not, Hedge::Very], set };
-        let lanes = vectorized!(simd => hedged.degree(Lanes::splat(simd, x)).to_array());
+        let lanes = vectorized!(simd => hedged.at(Lanes::splat(simd, x)).to_array());
         for degree in [hedged.degree(x), lanes[3], hedged.ln_degree(x).exp()] {
             prop_assert!((degree - (1.0 - expected * expected)).abs() < 1e-12);
         }
@@ -59,7 +69,7 @@ proptest! {
         for x in [f64::NEG_INFINITY, -1e300, -1e20, 1e20, 1e300, f64::MAX] {
             prop_assert!((0.0..=1.0).contains(&set.degree(x)), "{x}");
             let (hedged, x) = (Hedged::from(set.clone()), x.clamp(-1e300, 1e300));
-            let lanes = vectorized!(simd => hedged.degree(Lanes::splat(simd, x)).to_array());
+            let lanes = vectorized!(simd => hedged.at(Lanes::splat(simd, x)).to_array());
             prop_assert!((lanes[0] - set.degree(x)).abs() < 1e-12, "{x}");
         }
         prop_assert!(set.degree(f64::NAN).is_nan());
@@ -77,6 +87,17 @@ proptest! {
     }
 
     #[test]
+    fn straight_sets_join_exactly(a in straight_set(), b in straight_set(), half in -8..28, x in -4.0..14.0) {
+        let joined = [a.intersection(&b), a.union(&b), a.complement()].map(Option::unwrap);
+        for x in [f64::from(half) / 2.0, x] {
+            let (p, q) = (a.degree(x), b.degree(x));
+            for (set, expected) in joined.iter().zip([p.min(q), p.max(q), 1.0 - p]) {
+                prop_assert!((set.degree(x) - expected).abs() < 1e-6, "{x} {set:?}");
+            }
+        }
+    }
+
+    #[test]
     fn a_saved_set_is_the_same_set(set in any_set(), scale in prop_oneof![Just(1.0), 0.1..1.0]) {
         let set = set.scaled(scale).unwrap();
         let saved = serde_json::to_string(&set).unwrap();
@@ -87,7 +108,8 @@ proptest! {
 #[test]
 fn tied_corners_make_vertical_edges_and_spikes() {
     assert_eq!([-1e-9, 0.0, 2.5].map(|x| triangle(0.0, 0.0, 5.0).degree(x)), [0.0, 1.0, 0.5]);
-    for spike in [triangle(5.0, 5.0, 5.0), set(Shape::Singleton { at: 5.0 })] {
+    let needle = set(Shape::PiecewiseLinear { points: vec![[5.0, 0.0], [5.0, 1.0], [5.0, 0.0]] });
+    for spike in [needle, triangle(5.0, 5.0, 5.0), set(Shape::Singleton { at: 5.0 })] {
         assert_eq!([4.999, 5.0, 5.001].map(|x| spike.degree(x)), [0.0, 1.0, 0.0]);
         assert_eq!((spike.support(), spike.alpha_cut(0.3)), (Some([5.0; 2]), Ok(vec![[5.0; 2]])));
     }
@@ -96,7 +118,7 @@ fn tied_corners_make_vertical_edges_and_spikes() {
 #[test]
 fn a_bell_is_1_at_its_centre_in_every_form() {
     let bell = Hedged::from(set(Shape::Bell { center: 2.0, width: 1.0, slope: 0.7 }));
-    let lanes = vectorized!(simd => bell.degree(Lanes::splat(simd, 2.0)).to_array());
+    let lanes = vectorized!(simd => bell.at(Lanes::splat(simd, 2.0)).to_array());
     assert_eq!((bell.degree(2.0), lanes[0], bell.ln_degree(2.0)), (1.0, 1.0, 0.0));
 }
 

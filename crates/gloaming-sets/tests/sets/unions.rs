@@ -1,9 +1,8 @@
 use gloaming_sets::Defuzzifier::{
     self, Bisector, Centroid, LargestOfMaxima, MeanOfMaxima, SmallestOfMaxima,
 };
-use gloaming_sets::{
-    Aggregation, ClosedForm, Hedge, Hedged, Implication, Membership, Shape, Universe,
-};
+use gloaming_sets::internal::ClosedForm;
+use gloaming_sets::{Aggregation, Hedge, Hedged, Implication, Membership, Shape, Universe};
 use proptest::prelude::*;
 
 use crate::{any_set, degree, grid, set, straight_set, triangle};
@@ -43,12 +42,12 @@ impl Case {
     fn degree(&self, x: f64) -> f64 {
         let shaped = self.rules.iter().map(|&(set, strength)| match self.implication {
             Implication::Minimum => self.sets[set].degree(x).min(strength),
-            Implication::Product => self.sets[set].degree(x) * strength,
+            _ => self.sets[set].degree(x) * strength,
         });
         shaped.fold(0.0, |a, b| match self.aggregation {
             Aggregation::Maximum => a.max(b),
             Aggregation::Sum => a + b,
-            Aggregation::ProbabilisticOr => a + b - a * b,
+            _ => a + b - a * b,
         })
     }
 
@@ -64,7 +63,7 @@ fn centroid(points: &[[f64; 2]]) -> f64 {
 fn case(sets: impl Strategy<Value = Membership>) -> impl Strategy<Value = Case> {
     let hedges = prop_oneof![
         4 => Just(vec![]),
-        1 => prop::sample::select(&Hedge::ALL).prop_map(|hedge| vec![hedge]),
+        1 => prop::sample::select(Hedge::ALL).prop_map(|hedge| vec![hedge]),
     ];
     let sets = prop::collection::vec(
         (hedges, sets).prop_map(|(hedges, set)| Hedged { hedges, set }),
@@ -140,8 +139,8 @@ proptest! {
         for &(set, strength) in &case.rules {
             strengths[set] = case.aggregation.apply(strengths[set], strength);
         }
-        if let Some(formula) = ClosedForm::new(&universe) {
-            let found = formula.centroid(&strengths);
+        if let Some(formula) = ClosedForm::new(&universe, Centroid) {
+            let [found, _] = formula.ends([&[], &strengths], &mut []);
             match case.defuzzify(Centroid) {
                 Some(expected) => prop_assert!((found - expected).abs() < 1e-11),
                 None => prop_assert!(found.is_nan()),

@@ -1,6 +1,6 @@
-//! The mass of clipped sets of any shape, from tables of running integrals.
+//! The moments of clipped sets of any shape, from tables of running integrals.
 
-use crate::mass::Mass;
+use crate::moments::Moments;
 use crate::numerics::{EXACTLY, ascending, relative_gap, root};
 use crate::{Hedged, Universe};
 
@@ -12,28 +12,28 @@ const ROUGHLY: f64 = 1e-5;
 /// The range in stretches, over each of which every set is monotone and no two cross.
 ///
 /// Only the cell in which a set passes its clipping level is integrated anew. The maximum of clipped
-/// sets is then taken layer by layer, as in [`Layers`](crate::layers::Layers).
+/// sets is then taken layer by layer, as in [`LinearCentroid`](crate::linear_centroid::LinearCentroid).
 #[derive(Clone, Debug)]
-pub(crate) struct Flanks(Vec<Stretch>);
+pub(crate) struct IntegralTables(Vec<Stretch>);
 
 #[derive(Clone, Debug)]
 struct Stretch {
     /// The sets, from the highest down.
     order: Vec<usize>,
     /// One for each set.
-    flanks: Vec<Flank>,
+    tables: Vec<Table>,
 }
 
 /// One set over one stretch, from its low end to its high end.
 #[derive(Clone, Debug)]
-struct Flank(Vec<Step>);
+struct Table(Vec<Step>);
 
 #[derive(Clone, Copy, Debug)]
 struct Step {
     x: f64,
     degree: f64,
     /// From the low end to here.
-    mass: Mass,
+    moments: Moments,
 }
 
 /// Part of a stretch, with each set's degrees just inside its ends.
@@ -43,44 +43,46 @@ struct Cell {
     order: Vec<usize>,
 }
 
-impl Flanks {
+impl IntegralTables {
     pub(crate) fn new(universe: &Universe) -> Option<Self> {
-        (universe.sets.len() <= MAX_SETS).then_some(())?;
+        if universe.sets.len() > MAX_SETS {
+            return None;
+        }
         let cells = universe.cells().flat_map(|(cell, ends)| uncrossed(&universe.sets, cell, ends));
         let cells: Vec<_> = cells.collect();
         let stretch = |cells: &[Cell]| Stretch {
             order: cells[0].order.clone(),
-            flanks: (0..universe.sets.len()).map(|set| Flank::new(universe, cells, set)).collect(),
+            tables: (0..universe.sets.len()).map(|set| Table::new(universe, cells, set)).collect(),
         };
         Some(Self(cells.chunk_by(Cell::leads_to).map(stretch).collect()))
     }
 
     /// Of one set, clipped at `level`.
-    pub(crate) fn clipped(&self, universe: &Universe, set: usize, level: f64) -> Mass {
-        self.0.iter().map(|stretch| stretch.flanks[set].clipped(universe, set, level)).sum()
+    pub(crate) fn clipped(&self, universe: &Universe, set: usize, level: f64) -> Moments {
+        self.0.iter().map(|stretch| stretch.tables[set].clipped(universe, set, level)).sum()
     }
 
     /// Of the maximum of the sets, each clipped at its strength.
-    pub(crate) fn maximum(&self, universe: &Universe, strengths: &[f64]) -> Mass {
-        let mut mass = Mass::default();
-        for Stretch { order, flanks } in &self.0 {
+    pub(crate) fn maximum(&self, universe: &Universe, strengths: &[f64]) -> Moments {
+        let mut moments = Moments::default();
+        for Stretch { order, tables } in &self.0 {
             let mut reached = 0.0;
             for &set in order {
-                if reached >= flanks[set].top().degree {
+                if reached >= tables[set].top().degree {
                     break;
                 }
                 if strengths[set] > reached {
-                    let clipped = |level| flanks[set].clipped(universe, set, level);
-                    mass = mass + (clipped(strengths[set]) - clipped(reached));
+                    let clipped = |level| tables[set].clipped(universe, set, level);
+                    moments = moments + (clipped(strengths[set]) - clipped(reached));
                     reached = strengths[set];
                 }
             }
         }
-        mass
+        moments
     }
 }
 
-impl Flank {
+impl Table {
     fn new(universe: &Universe, cells: &[Cell], set: usize) -> Self {
         let point = |cell: &Cell, end: usize| (cell.bounds[end], cell.ends[set][end]);
         let mut points = vec![point(&cells[0], 0)];
@@ -88,11 +90,13 @@ impl Flank {
         if points[0].1 > points[cells.len()].1 {
             points.reverse();
         }
-        let steps =
-            points.iter().scan((points[0].0, Mass::default()), |(from, mass), &(x, degree)| {
-                (*mass, *from) = (*mass + Mass::of_set(universe, set, [*from, x]), x);
-                Some(Step { x, degree, mass: *mass })
-            });
+        let steps = points.iter().scan(
+            (points[0].0, Moments::default()),
+            |(from, moments), &(x, degree)| {
+                (*moments, *from) = (*moments + Moments::of_set(universe, set, [*from, x]), x);
+                Some(Step { x, degree, moments: *moments })
+            },
+        );
         Self(steps.collect())
     }
 
@@ -100,13 +104,13 @@ impl Flank {
         self.0[self.0.len() - 1]
     }
 
-    fn clipped(&self, universe: &Universe, set: usize, level: f64) -> Mass {
+    fn clipped(&self, universe: &Universe, set: usize, level: f64) -> Moments {
         let (foot, top) = (self.0[0], self.top());
         if level >= top.degree {
-            return top.mass;
+            return top.moments;
         }
         if level <= foot.degree {
-            return Mass::rectangle(universe, [foot.x, top.x], level);
+            return Moments::rectangle(universe, [foot.x, top.x], level);
         }
         let above = self.0.partition_point(|step| step.degree <= level).clamp(1, self.0.len() - 1);
         let (low, high, curve) = (self.0[above - 1], self.0[above], &universe.sets[set]);
@@ -114,9 +118,9 @@ impl Flank {
             |degree| if curve.is_linear() { degree - level } else { relative_gap(degree, level) };
         let [a, b] = [low, high].map(|step| [step.x, gap(step.degree)]);
         let cut = root(a, b, ROUGHLY, |x| gap(curve.degree(x)));
-        low.mass
-            + Mass::of_set(universe, set, [low.x, cut])
-            + Mass::rectangle(universe, [cut, top.x], level)
+        low.moments
+            + Moments::of_set(universe, set, [low.x, cut])
+            + Moments::rectangle(universe, [cut, top.x], level)
     }
 }
 

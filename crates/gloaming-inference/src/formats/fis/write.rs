@@ -1,10 +1,12 @@
 use std::collections::HashSet;
+use std::fmt::Debug;
 
 use gloaming_sets::{Hedge, Shape};
 
 use super::names::{self, Names, name_of};
 use super::shapes::{self, EVERYWHERE};
-use crate::plan::Distinct;
+use crate::distinct::Distinct;
+use crate::number::exact;
 use crate::{Conclusion, Connective, Consequent, Error, Linear, Rule, RuleSystem, Variable};
 
 /// Labels that fuzzylite would take for nothing, a hedge or a function, and so answer wrongly.
@@ -67,16 +69,16 @@ impl RuleSystem {
         let mut lines = vec![
             "[System]".into(),
             format!("Name={}", quoted(if self.name().is_empty() { "fis" } else { self.name() })?),
-            choice("Type", names::TYPE, is_sugeno),
+            choice("Type", names::TYPE, is_sugeno)?,
             "Version=2.0".into(),
             format!("NumInputs={}", inputs.len()),
             format!("NumOutputs={}", outputs.len()),
             format!("NumRules={}", rules.len()),
-            choice("AndMethod", names::AND, operators.and),
-            choice("OrMethod", names::OR, operators.or),
-            choice("ImpMethod", names::IMPLICATION, operators.implication),
-            choice("AggMethod", names::AGGREGATION, operators.aggregation),
-            choice("DefuzzMethod", defuzzifiers, operators.defuzzifier),
+            choice("AndMethod", names::AND, operators.and)?,
+            choice("OrMethod", names::OR, operators.or)?,
+            choice("ImpMethod", names::IMPLICATION, operators.implication)?,
+            choice("AggMethod", names::AGGREGATION, operators.aggregation)?,
+            choice("DefuzzMethod", defuzzifiers, operators.defuzzifier)?,
         ];
         lines.extend(sections("Input", self.inputs(), inputs)?);
         lines.extend(sections("Output", self.outputs(), outputs)?);
@@ -91,6 +93,9 @@ impl RuleSystem {
         is_zero_order: bool,
         functions: &mut [Distinct<Entry>],
     ) -> Result<String, String> {
+        if !rule.when.is_flat() {
+            return Err("conditions in brackets, or `and` mixed with `or`".into());
+        }
         let mut left = vec![0; self.inputs().len()];
         if rule.when.is_empty() {
             left[0] = index(anything - 1, &[])?;
@@ -122,7 +127,7 @@ impl RuleSystem {
         }
         let [left, right] = [left, right]
             .map(|side| side.iter().map(isize::to_string).collect::<Vec<_>>().join(" "));
-        let connective = if rule.connective == Connective::And { 1 } else { 2 };
+        let connective = if rule.when.connective() == Connective::And { 1 } else { 2 };
         Ok(format!("{left}, {right} ({}) : {connective}", rule.weight))
     }
 }
@@ -131,8 +136,14 @@ fn beyond(what: impl Into<String>) -> Error {
     Error::BeyondFis(what.into())
 }
 
-fn choice<T: PartialEq>(key: &str, names: Names<T>, meaning: T) -> String {
-    format!("{key}='{}'", name_of(names, meaning).expect("every operator has a name"))
+fn choice<T: PartialEq + Copy + Debug>(
+    key: &str,
+    names: Names<T>,
+    meaning: T,
+) -> Result<String, Error> {
+    let name =
+        name_of(names, meaning).ok_or_else(|| beyond(format!("{meaning:?} as its {key}")))?;
+    Ok(format!("{key}='{name}'"))
 }
 
 fn index(place: usize, hedges: &[Hedge]) -> Result<isize, String> {
@@ -166,8 +177,16 @@ fn sections(
     entries: Vec<Vec<Entry>>,
 ) -> Result<Vec<String>, Error> {
     let (mut lines, mut names) = (Vec::new(), HashSet::new());
-    for ((Variable { name, range, .. }, entries), number) in variables.iter().zip(entries).zip(1..)
-    {
+    for ((variable, entries), number) in variables.iter().zip(entries).zip(1..) {
+        let Variable { name, range, .. } = variable;
+        let edges = [
+            (variable.clamp, "clamping to a range"),
+            (variable.default.is_some(), "a default answer"),
+            (variable.defuzzification.is_some(), "a defuzzifier for one output alone"),
+        ];
+        if let Some((_, what)) = edges.iter().find(|(is_used, _)| *is_used) {
+            return Err(beyond(format!("{what}, as `{name}` has")));
+        }
         if name.level.is_some() {
             return Err(beyond(format!("a column of text, such as `{}`", name.column)));
         }
@@ -214,8 +233,5 @@ fn quoted(name: &str) -> Result<String, Error> {
 
 /// Each number in the shortest text that reads back the same.
 fn vector(numbers: &[f64]) -> String {
-    let text = |x: &f64| {
-        if matches!(x.abs(), 0.0 | 1e-5..1e16) { format!("{x}") } else { format!("{x:e}") }
-    };
-    format!("[{}]", numbers.iter().map(text).collect::<Vec<_>>().join(" "))
+    format!("[{}]", numbers.iter().copied().map(exact).collect::<Vec<_>>().join(" "))
 }

@@ -1,9 +1,10 @@
 //! The inputs for which no rule fires.
 
-use gloaming_sets::{Hedge, Hedged, TNorm};
+use gloaming_sets::{Hedge, Hedged, TConorm, TNorm};
 
-use crate::firing::{Premise, Premises};
-use crate::{Connective, RuleSystem};
+use crate::evaluation::firing::{List, Premises};
+use crate::variable::Bound;
+use crate::{Connective, Rule, RuleSystem};
 
 /// The search stops after looking at this many rules, a matter of a second.
 const BUDGET: usize = 20_000_000;
@@ -31,36 +32,67 @@ pub struct Gaps {
     /// Those that were found.
     pub found: Vec<Gap>,
     /// Whether there are no others. The search gives up on vast systems, and does not see where the
-    /// Łukasiewicz or drastic "and" makes 0 of degrees above 0.
+    /// Łukasiewicz, drastic or nilpotent "and" makes 0 of degrees above 0.
     pub complete: bool,
 }
 
 impl RuleSystem {
     /// Finds where no rule fires, from the terms' corners and so without a grid.
     pub fn gaps(&self) -> Gaps {
-        let premises = &self.plan.upper;
-        let bounded = premises.conditions.iter().filter(|(_, set)| !never_zero(set));
-        if self.inputs().len() > MAX_INPUTS || bounded.count() > MAX_CONDITIONS {
+        let Some(coverage) = Coverage::new(self) else {
             return Gaps { found: Vec::new(), complete: false };
-        }
-        let ranges: Vec<_> = self.inputs().iter().map(|input| input.range).collect();
-        let zones = ranges.iter().enumerate().map(|(input, &range)| zones(premises, input, range));
-        let zones: Vec<_> = zones.collect();
-        let mut gaps = Gaps {
-            found: Vec::new(),
-            complete: !matches!(self.operators().and, TNorm::Lukasiewicz | TNorm::Drastic),
         };
+        let mut gaps = Gaps { found: Vec::new(), complete: coverage.is_exact };
         for (output, plan) in self.plan.outputs.iter().enumerate() {
-            let rules = plan.rules().into_iter().map(|rule| &premises.rules[rule]);
-            let rules: Vec<_> = rules.filter(|rule| rule.weight > 0.0).collect();
-            let holds = vec![None; premises.conditions.len()];
-            let budget = BUDGET / self.outputs().len();
-            let mut search = Search { ranges: &ranges, zones: &zones, holds, budget };
+            let rules = plan.rules().into_iter().map(|rule| &coverage.premises.rules[rule]);
+            let rules: Vec<_> =
+                rules.filter(|rule| rule.weight > 0.0).map(|rule| &rule.list).collect();
+            let mut search = coverage.search(BUDGET / self.outputs().len());
             let boxes = search.boxes(0, &rules);
             gaps.complete &= search.budget > 0;
             gaps.found.extend(boxes.into_iter().map(|bounds| Gap { output, bounds }));
         }
         gaps
+    }
+}
+
+/// Where in the inputs' ranges each condition is above 0.
+struct Coverage {
+    /// With every "not" on a condition, so that a list fires if all or any of its slots do.
+    premises: Premises,
+    ranges: Vec<[f64; 2]>,
+    zones: Vec<Vec<Zone>>,
+    /// Whether a rule fires wherever its conditions allow.
+    is_exact: bool,
+}
+
+impl Coverage {
+    /// Nothing for a vast system.
+    fn new(system: &RuleSystem) -> Option<Self> {
+        let positive = |rule: &Rule| {
+            Rule::new(rule.when.with_negation_inside(false), Vec::new()).weighted(rule.weight)
+        };
+        let rules: Vec<_> = system.rules().iter().map(positive).collect();
+        let operators = system.operators();
+        let premises = Premises::new(system.inputs(), &rules, operators, Bound::Upper);
+        let bounded = premises.conditions.iter().filter(|(_, set)| !never_zero(set));
+        if system.inputs().len() > MAX_INPUTS || bounded.count() > MAX_CONDITIONS {
+            return None;
+        }
+        let ranges: Vec<_> = system.inputs().iter().map(|input| input.range).collect();
+        let zones = ranges.iter().enumerate().map(|(input, &range)| zones(&premises, input, range));
+        let and_vanishes =
+            matches!(operators.and, TNorm::Lukasiewicz | TNorm::Drastic | TNorm::Nilpotent);
+        let or_saturates =
+            matches!(operators.or, TConorm::Lukasiewicz | TConorm::Drastic | TConorm::Nilpotent);
+        let is_negated =
+            rules.iter().zip(system.rules()).any(|(positive, rule)| positive.when != rule.when);
+        let is_exact = !(and_vanishes || (or_saturates && is_negated));
+        Some(Self { zones: zones.collect(), premises, ranges, is_exact })
+    }
+
+    fn search(&self, budget: usize) -> Search<'_> {
+        Search { coverage: self, holds: vec![None; self.premises.conditions.len()], budget }
     }
 }
 
@@ -97,8 +129,7 @@ fn zones(premises: &Premises, input: usize, [low, high]: [f64; 2]) -> Vec<Zone> 
 }
 
 struct Search<'a> {
-    ranges: &'a [[f64; 2]],
-    zones: &'a [Vec<Zone>],
+    coverage: &'a Coverage,
     /// For each condition, unless its input is yet to be placed.
     holds: Vec<Option<bool>>,
     budget: usize,
@@ -108,7 +139,7 @@ type Bounds = Vec<[f64; 2]>;
 
 impl Search<'_> {
     /// The gaps among the inputs from `input` on, where only `rules` could still fire.
-    fn boxes(&mut self, input: usize, rules: &[&Premise]) -> Vec<Bounds> {
+    fn boxes(&mut self, input: usize, rules: &[&List]) -> Vec<Bounds> {
         self.budget = self.budget.saturating_sub(rules.len() + 1);
         if self.budget == 0 || rules.iter().any(|rule| self.fires(rule) == Some(true)) {
             return Vec::new();
@@ -116,10 +147,10 @@ impl Search<'_> {
         let open: Vec<_> =
             rules.iter().copied().filter(|rule| self.fires(rule).is_none()).collect();
         if open.is_empty() {
-            return vec![self.ranges[input..].to_vec()];
+            return vec![self.coverage.ranges[input..].to_vec()];
         }
         let mut boxes = Vec::<Bounds>::new();
-        for Zone { bounds, holds } in &self.zones[input] {
+        for Zone { bounds, holds } in &self.coverage.zones[input] {
             self.budget = self.budget.saturating_sub(holds.len());
             if self.budget == 0 {
                 break;
@@ -144,11 +175,15 @@ impl Search<'_> {
     }
 
     /// Nothing if that depends on inputs yet to be placed.
-    fn fires(&self, rule: &Premise) -> Option<bool> {
+    fn fires(&self, rule: &List) -> Option<bool> {
         let decisive = rule.connective == Connective::Or;
         let mut outcome = Some(!decisive);
-        for &condition in &rule.conditions {
-            match self.holds[condition] {
+        for &slot in &rule.slots {
+            let holds = match slot.checked_sub(self.holds.len()) {
+                Some(bracket) => self.fires(&self.coverage.premises.brackets[bracket].list),
+                None => self.holds[slot],
+            };
+            match holds {
                 Some(holds) if holds == decisive => return Some(decisive),
                 Some(_) => {}
                 None => outcome = None,

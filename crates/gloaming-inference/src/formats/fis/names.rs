@@ -12,6 +12,7 @@ pub(super) const AND: Names<TNorm> = &[
     ("drastic_product", TNorm::Drastic),
     ("einstein_product", TNorm::Einstein),
     ("hamacher_product", TNorm::Hamacher),
+    ("nilpotent_minimum", TNorm::Nilpotent),
 ];
 
 pub(super) const OR: Names<TConorm> = &[
@@ -22,6 +23,7 @@ pub(super) const OR: Names<TConorm> = &[
     ("drastic_sum", TConorm::Drastic),
     ("einstein_sum", TConorm::Einstein),
     ("hamacher_sum", TConorm::Hamacher),
+    ("nilpotent_maximum", TConorm::Nilpotent),
 ];
 
 pub(super) const IMPLICATION: Names<Implication> = &[

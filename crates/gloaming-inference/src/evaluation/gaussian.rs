@@ -3,8 +3,8 @@
 use gloaming_kernel::{Strip, Tile, blend, gaussian_shares, linear_forms, scaled_distances};
 use gloaming_sets::{Defuzzifier, Shape, TNorm};
 
-use crate::batch::Far;
-use crate::{Connective, RuleSystem};
+use crate::evaluation::batch::Far;
+use crate::{Antecedent, Connective, RuleSystem};
 
 /// A row further than this many widths from every rule is an extrapolation.
 const FAR_WIDTHS: f64 = 20.0;
@@ -26,17 +26,27 @@ impl GaussianRules {
         const ANY: [f64; 2] = [0.0, 0.0];
         let operators = system.operators();
         let is_averaged = operators.defuzzifier == Defuzzifier::WeightedAverage;
-        (is_averaged && operators.and == TNorm::Product && !system.is_type_2()).then_some(())?;
+        let has_edges = system.inputs().iter().chain(system.outputs()).any(|variable| {
+            variable.clamp || variable.default.is_some() || variable.defuzzification.is_some()
+        });
+        if !is_averaged || operators.and != TNorm::Product || system.is_type_2() || has_edges {
+            return None;
+        }
 
         let mut outputs: Vec<_> = system.outputs().iter().map(|_| OutputRules::default()).collect();
         for rule in system.rules() {
-            (rule.connective == Connective::And && rule.weight == 1.0).then_some(())?;
+            if rule.when.connective() != Connective::And || rule.weight != 1.0 {
+                return None;
+            }
             let mut terms = vec![ANY; system.inputs().len()];
-            for when in &rule.when {
+            for part in rule.when.parts() {
+                let Antecedent::Is(when) = part else { return None };
                 let set = &system.inputs()[when.input].terms[when.term].set;
                 let Shape::Gaussian { center, width } = *set.shape() else { return None };
                 let is_plain = when.hedges.is_empty() && set.scale() == 1.0;
-                (is_plain && terms[when.input] == ANY).then_some(())?;
+                if !is_plain || terms[when.input] != ANY {
+                    return None;
+                }
                 terms[when.input] = [center, width.recip()];
             }
             for then in &rule.then {

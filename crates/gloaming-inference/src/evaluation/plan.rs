@@ -1,12 +1,11 @@
 //! A system laid out once for evaluation.
 
-use std::collections::HashMap;
-use std::hash::Hash;
+use gloaming_sets::internal::{ClosedForm, Real};
+use gloaming_sets::{Aggregation, Defuzzifier, Hedge, Hedged, Implication, Universe};
 
-use gloaming_sets::{Aggregation, ClosedForm, Defuzzifier, Hedge, Hedged, Real, Universe};
-
-use crate::firing::Premises;
-use crate::matlab::Grid;
+use crate::distinct::Distinct;
+use crate::evaluation::firing::Premises;
+use crate::evaluation::matlab::Grid;
 use crate::system::Parts;
 use crate::variable::Bound;
 use crate::{Consequent, Error, Linear, Operators, Variable};
@@ -18,6 +17,8 @@ pub(crate) struct Plan {
     /// In a type-2 system.
     pub lower: Option<Premises>,
     pub outputs: Vec<Output>,
+    /// For each output, whether faint strengths are taken again in logarithms.
+    pub rescales: Vec<bool>,
 }
 
 #[derive(Debug)]
@@ -31,7 +32,7 @@ pub(crate) enum Output {
 pub(crate) struct Weighted {
     /// A constant has no slopes here.
     pub rules: Vec<(usize, Linear)>,
-    averaged: bool,
+    pub averaged: bool,
 }
 
 /// An output that joins a set from each rule.
@@ -44,7 +45,9 @@ pub(crate) struct Joined {
     pub lower: Option<Universe>,
     pub closed_form: Option<ClosedForm>,
     pub grid: Grid,
-    aggregation: Aggregation,
+    /// Of each set, where they are scaled and summed.
+    pub areas: Option<Vec<f64>>,
+    pub operators: Operators,
 }
 
 impl Plan {
@@ -57,6 +60,7 @@ impl Plan {
                 .for_each(|then| consequents[then.output].push((index, &then.consequent)));
         }
         let outputs = parts.outputs.iter().zip(consequents).map(|(variable, consequents)| {
+            let operators = variable.operators(operators);
             let output = if operators.defuzzifier.is_weighted() {
                 Weighted::new(variable, &consequents, operators).map(Output::Weighted)
             } else {
@@ -66,12 +70,28 @@ impl Plan {
             };
             output.map_err(|cause| Error::Terms { variable: variable.name.to_string(), cause })
         });
+        let premises = |bound| Premises::new(&parts.inputs, &parts.rules, operators, bound);
+        let upper = premises(Bound::Upper);
+        let has_logs = upper.has_logs();
+        let rescales = |output: &Variable| has_logs && output.operators(operators).ignores_scale();
         Ok(Self {
             operators,
-            upper: Premises::new(parts, Bound::Upper),
-            lower: is_type_2.then(|| Premises::new(parts, Bound::Lower)),
+            upper,
+            lower: is_type_2.then(|| premises(Bound::Lower)),
             outputs: outputs.collect::<Result<_, _>>()?,
+            rescales: parts.outputs.iter().map(rescales).collect(),
         })
+    }
+
+    /// How many numbers the evaluation of a row works in.
+    pub(crate) fn scratch(&self) -> usize {
+        let outputs = self.outputs.iter().map(|output| match output {
+            Output::Weighted(weighted) => weighted.rules.len(),
+            Output::Joined(joined) => {
+                2 * joined.sets + joined.closed_form.as_ref().map_or(0, ClosedForm::scratch)
+            }
+        });
+        outputs.fold(self.upper.slots(), usize::max)
     }
 }
 
@@ -147,6 +167,50 @@ impl Weighted {
         }
         total.if_at_most(zero, zero.filled(f64::NAN), sum)
     }
+
+    /// The middle of the type-reduced interval, by Karnik and Mendel's iteration across rows unless
+    /// `reducer` is Nie and Tan's. NaN if no rule fires, or if a value is not finite.
+    #[cfg(feature = "batch")]
+    #[inline(always)]
+    pub(crate) fn reduced<T: Real>(
+        &self,
+        reducer: crate::TypeReducer,
+        x: &[T],
+        [lower, upper]: [&[T]; 2],
+        values: &mut [T],
+    ) -> T {
+        let zero = x[0].filled(0.0);
+        let [mut moment, mut total] = [zero; 2];
+        for ((rule, function), value) in self.rules.iter().zip(&mut *values) {
+            *value = function.at(x);
+            let weight = lower[*rule].min(upper[*rule]) + upper[*rule];
+            (moment, total) = (moment + *value * weight, total + weight);
+        }
+        let [mut left, mut right] = [moment / total; 2];
+        // Each end moves outwards, giving upper weights to the values beyond it, until it stays put.
+        let mut is_moving = reducer != crate::TypeReducer::NieTan;
+        while is_moving {
+            let [mut left_moment, mut left_total, mut right_moment, mut right_total] = [zero; 4];
+            for ((rule, _), &value) in self.rules.iter().zip(&*values) {
+                let (least, most) = (lower[*rule].min(upper[*rule]), upper[*rule]);
+                let weight = left.if_at_most(value, least, most);
+                (left_moment, left_total) =
+                    (left_moment + (value - left) * weight, left_total + weight);
+                let weight = value.if_at_most(right, least, most);
+                (right_moment, right_total) =
+                    (right_moment + (value - right) * weight, right_total + weight);
+            }
+            let next = [left + left_moment / left_total, right + right_moment / right_total];
+            let next = [
+                next[0].if_at_most(left, next[0], left),
+                right.if_at_most(next[1], next[1], right),
+            ];
+            let change = (left - next[0]) + (next[1] - right);
+            is_moving = change.if_at_most(zero.filled(f64::MAX), change, zero).largest() > 0.0;
+            [left, right] = next;
+        }
+        (left + right) * 0.5
+    }
 }
 
 impl Joined {
@@ -159,32 +223,50 @@ impl Joined {
         let (sets, rules) = distinct_sets(consequents);
         let upper = universe(variable, &sets, operators, Bound::Upper)?;
         let lower = is_type_2.then(|| universe(variable, &sets, operators, Bound::Lower));
-        let is_centroid = operators.defuzzifier == Defuzzifier::Centroid;
+        let lower = lower.transpose()?;
+        let is_summed = operators.implication == Implication::Product
+            && operators.aggregation == Aggregation::Sum
+            && operators.defuzzifier == Defuzzifier::Centroid
+            && upper.spikes().is_empty();
         Ok(Self {
             rules,
             sets: sets.len(),
-            closed_form: (is_centroid && !is_type_2).then(|| ClosedForm::new(&upper)).flatten(),
+            closed_form: match &lower {
+                Some(lower) => ClosedForm::of_type_2([lower, &upper], operators.type_reducer),
+                None => ClosedForm::new(&upper, operators.defuzzifier),
+            },
             grid: Grid::new(variable.range, upper.sets()),
-            aggregation: operators.aggregation,
+            areas: is_summed.then(|| upper.areas()),
+            operators,
             upper,
-            lower: lower.transpose()?,
+            lower,
         })
     }
 
-    /// The closed-form centroid, NaN if no rule fires. `by_set` is room for a value for each set.
+    /// The ends of the answer in closed form, from the lower and upper strength of each rule; NaN
+    /// where the formula does not settle them.
     #[inline(always)]
-    pub(crate) fn centroid<T: Real>(
+    pub(crate) fn ends<T: Real>(
         &self,
         formula: &ClosedForm,
-        strengths: &[T],
-        by_set: &mut [T],
-    ) -> T {
-        let by_set = &mut by_set[..self.sets];
+        [lower, upper]: [&[T]; 2],
+        scratch: &mut [T],
+    ) -> [T; 2] {
+        let (least, scratch) = scratch.split_at_mut(self.sets);
+        let (most, scratch) = scratch.split_at_mut(self.sets);
+        self.by_set(upper, most);
+        if !lower.is_empty() {
+            self.by_set(lower, least);
+        }
+        formula.ends([least, most], scratch)
+    }
+
+    #[inline(always)]
+    fn by_set<T: Real>(&self, strengths: &[T], by_set: &mut [T]) {
         by_set.fill(strengths[0].filled(0.0));
         for &(rule, set) in &self.rules {
-            by_set[set] = self.aggregation.apply(by_set[set], strengths[rule]);
+            by_set[set] = self.operators.aggregation.at(by_set[set], strengths[rule]);
         }
-        formula.centroid(by_set)
     }
 
     /// What a union is set to.
@@ -218,25 +300,4 @@ fn universe(
     let sets = sets.iter().map(|&(term, hedges)| variable.terms[term].hedged(hedges, bound));
     let sets: Vec<Hedged> = sets.collect();
     Universe::new(variable.range, sets, operators.implication, operators.aggregation)
-}
-
-/// Numbers the different items in the order of their first appearance.
-pub(crate) struct Distinct<T> {
-    pub items: Vec<T>,
-    places: HashMap<T, usize>,
-}
-
-impl<T> Default for Distinct<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), places: HashMap::new() }
-    }
-}
-
-impl<T: Clone + Eq + Hash> Distinct<T> {
-    pub(crate) fn place(&mut self, item: T) -> usize {
-        *self.places.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.items.len() - 1
-        })
-    }
 }

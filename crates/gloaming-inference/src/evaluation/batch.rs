@@ -1,14 +1,17 @@
 //! Many rows at once, with vector lanes across the rows.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use gloaming_kernel::{
     LANES, Lanes, Scaling, Simd, Strip, TILE_ROWS, Tile, check, map_rows, vectorized,
 };
-use gloaming_sets::{Interval, Real};
+use gloaming_sets::Interval;
+use gloaming_sets::internal::Real;
 use ndarray::{Array2, ArrayView2};
 
-use crate::evaluator::FAINT;
-use crate::gaussian::GaussianRules;
-use crate::plan::Output;
+use crate::evaluation::evaluator::FAINT;
+use crate::evaluation::gaussian::GaussianRules;
+use crate::evaluation::plan::Output;
 use crate::{Error, Evaluator, Mode, RuleSystem};
 
 /// A system's answers for a batch of rows.
@@ -22,6 +25,9 @@ pub struct Predictions {
     /// How many answered rows lie outside an input's range by over a tenth of it, or over twenty
     /// widths from every Gaussian rule.
     pub extrapolated: usize,
+    /// How many rows got an answer that no rule gave: an output's default, or in
+    /// [`Mode::Matlab`] the middle of its range.
+    pub defaulted: usize,
 }
 
 /// The rows of a tile that are extrapolations.
@@ -47,11 +53,16 @@ impl RuleSystem {
         check::count("columns", self.inputs().len(), x.ncols())?;
         self.check_mode(mode)?;
         let gaussian = if mode == Mode::Exact { GaussianRules::new(self) } else { None };
+        let defaulted = AtomicUsize::new(0);
         let evaluate = |tile: Tile, answers: &mut [Strip], scratch: &mut [Strip]| {
             let mut far = self.outside_ranges(tile);
-            match &gaussian {
-                Some(rules) => rules.answer(tile, answers, scratch, &mut far),
-                None => vectorized!(simd => answer(simd, self, mode, tile, answers, &mut far)),
+            if let Some(rules) = &gaussian {
+                rules.answer(tile, answers, scratch, &mut far);
+            } else {
+                let rows = vectorized!(simd => answer(simd, self, mode, tile, answers, &mut far));
+                if rows > 0 {
+                    defaulted.fetch_add(rows, Ordering::Relaxed);
+                }
             }
             (0..tile.rows).filter(|&row| far[row] && !answers[0][row].is_nan()).count()
         };
@@ -64,14 +75,14 @@ impl RuleSystem {
         } else {
             0
         };
-        Ok(Predictions { values, unanswered, extrapolated })
+        Ok(Predictions { values, unanswered, extrapolated, defaulted: defaulted.into_inner() })
     }
 
     /// Roughly what a row costs, in rules fired on vector lanes.
     fn work(&self, mode: Mode) -> usize {
         const ROW_BY_ROW: usize = 100;
         let is_in_lanes = |output: &Output| match output {
-            Output::Weighted(_) => !self.is_type_2(),
+            Output::Weighted(_) => true,
             Output::Joined(joined) => joined.closed_form.is_some() && mode == Mode::Exact,
         };
         let rest = if self.plan.outputs.iter().all(is_in_lanes) { 0 } else { ROW_BY_ROW };
@@ -96,6 +107,7 @@ struct Group<S: Simd> {
     lower: Vec<Lanes<S>>,
 }
 
+/// Returns how many rows got a default.
 #[inline(always)]
 fn answer<S: Simd>(
     simd: S,
@@ -104,10 +116,12 @@ fn answer<S: Simd>(
     tile: Tile,
     answers: &mut [Strip],
     far: &mut Far,
-) {
-    let (plan, zero, nan) = (&*system.plan, Lanes::splat(simd, 0.0), Lanes::splat(simd, f64::NAN));
-    let (mut single, rescales) = (None, system.rescales(mode));
-    let mut scratch = vec![zero; plan.upper.conditions.len().max(plan.upper.rules.len())];
+) -> usize {
+    let plan = &*system.plan;
+    let (zero, nan) = (Lanes::splat(simd, 0.0), Lanes::splat(simd, f64::NAN));
+    let mut single = None;
+    let mut defaulted = [false; TILE_ROWS];
+    let mut scratch = vec![zero; plan.scratch()];
     let mut rows = Group {
         x: vec![zero; tile.columns.len()],
         upper: vec![zero; plan.upper.rules.len()],
@@ -118,10 +132,10 @@ fn answer<S: Simd>(
     for group in 0..tile.rows.div_ceil(LANES) {
         // 0 in the rows whose inputs are all usable, and NaN in the others.
         let mut flaw = zero;
-        for (x, column) in rows.x.iter_mut().zip(tile.columns) {
+        for ((x, column), input) in rows.x.iter_mut().zip(tile.columns).zip(system.inputs()) {
             let value = column.load(simd, group);
             flaw = value.abs().if_at_most(largest, flaw, nan);
-            *x = value.abs().if_at_most(largest, value, zero);
+            *x = input.held(value.abs().if_at_most(largest, value, zero));
         }
         plan.upper.fire(&rows.x, &mut scratch, &mut rows.upper);
         if let Some(lower) = &plan.lower {
@@ -129,34 +143,51 @@ fn answer<S: Simd>(
         }
 
         for (index, (output, answers)) in plan.outputs.iter().zip(&mut *answers).enumerate() {
-            let closed_form = match output {
+            let variable = &system.outputs()[index];
+            let both = [&rows.lower[..], &rows.upper];
+            let values = match output {
                 Output::Weighted(weighted) if plan.lower.is_none() => {
-                    Some(weighted.answer(&rows.x, &rows.upper))
+                    weighted.answer(&rows.x, &rows.upper)
                 }
-                Output::Joined(joined) if mode == Mode::Exact => match &joined.closed_form {
-                    Some(formula) => Some(joined.centroid(formula, &rows.upper, &mut scratch)),
-                    None => None,
+                Output::Weighted(weighted) => {
+                    weighted.reduced(plan.operators.type_reducer, &rows.x, both, &mut scratch)
+                }
+                Output::Joined(joined) => match &joined.closed_form {
+                    Some(formula) if mode == Mode::Exact => {
+                        let [left, right] = joined.ends(formula, both, &mut scratch);
+                        (left + right) * 0.5
+                    }
+                    _ => nan,
                 },
-                _ => None,
             };
-            let mut values = closed_form.unwrap_or(nan).to_array();
-            if closed_form.is_none() || rescales || mode == Mode::Matlab {
+            let mut values =
+                values.abs().if_at_most(zero.filled(f64::MAX), variable.held(values), nan);
+            // What the formulas leave open is settled row by row.
+            let rescales = system.rescales(mode, index);
+            let has_default = mode == Mode::Matlab || variable.default.is_some();
+            let clamps_ends = variable.clamp && plan.lower.is_some();
+            if rescales || clamps_ends || values.sum().is_nan() {
                 let strongest = output.strongest(&rows.upper, zero).to_array();
+                let flaws = flaw.to_array();
+                let mut settled = values.to_array();
                 for lane in 0..LANES.min(tile.rows - group * LANES) {
+                    let row = group * LANES + lane;
                     let is_faint = rescales && strongest[lane] <= FAINT;
-                    far[group * LANES + lane] |= is_faint;
-                    let needs_default = mode == Mode::Matlab && values[lane].is_nan();
-                    if closed_form.is_none() || is_faint || needs_default {
+                    far[row] |= is_faint;
+                    let is_open = settled[lane].is_nan() && (has_default || strongest[lane] > 0.0);
+                    if (is_open || is_faint || clamps_ends) && flaws[lane] == 0.0 {
                         let single = single.get_or_insert_with(|| Evaluator::new(system, mode));
                         rows.copy_to(single, lane);
-                        values[lane] = single.conclude(index).map_or(f64::NAN, Interval::middle);
+                        settled[lane] = single.conclude(index).map_or(f64::NAN, Interval::middle);
+                        defaulted[row] |= single.defaulted[index];
                     }
                 }
+                values = Lanes::new(simd, settled);
             }
-            let values = Lanes::new(simd, values) + flaw;
-            answers.store(group, values.abs().if_at_most(zero.filled(f64::MAX), values, nan));
+            answers.store(group, values + flaw);
         }
     }
+    defaulted.into_iter().filter(|&is_default| is_default).count()
 }
 
 impl<S: Simd> Group<S> {

@@ -96,5 +96,6 @@ pub(super) fn written(shape: &Shape) -> Result<(&'static str, Vec<f64>), &'stati
         Shape::SigmoidProduct { centers: [a, b], slopes: [s, t] } => ("psigmf", vec![s, a, t, b]),
         Shape::GaussianOverlap { .. } => return Err("the overlap of two Gaussians"),
         Shape::PiecewiseLinear { .. } => return Err("a piecewise-linear shape"),
+        _ => return Err("a shape that MATLAB lacks"),
     })
 }

@@ -7,7 +7,8 @@ use gloaming_sets::Hedge;
 use self::cursor::Cursor;
 use crate::validity::{check_linear, check_weight};
 use crate::{
-    Conclusion, Condition, Connective, Consequent, Error, Linear, Rule, RuleSystem, Variable,
+    Antecedent, Conclusion, Condition, Connective, Consequent, Error, Linear, MAX_NESTING, Rule,
+    RuleSystem, Variable,
 };
 
 impl RuleSystem {
@@ -17,12 +18,13 @@ impl RuleSystem {
     /// if service is poor or food is rancid then tip is cheap    # a comment
     /// if service is not very good then tip is cheap and mood is somewhat low with 0.5
     /// if service is good then tip = 5 + 1.5 * service - food
+    /// if service is good and not (food is rancid or food is bland) then tip is generous
     /// always tip = 10
     /// 5. If (service is good) then (tip is average)(mood is high) (1)    # as MATLAB prints it
     /// ```
     ///
     /// The words of the grammar may be in any case. Names may hold spaces, and the longest that
-    /// fits is taken. One rule's conditions are joined all by `and` or all by `or`.
+    /// fits is taken. `not` binds tightest, then `and`, then `or`, and brackets may nest.
     ///
     /// # Errors
     /// Those of `new`, or one that points at the first word that does not fit, and suggests the
@@ -73,11 +75,11 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn rule(mut self) -> Result<Rule, Error> {
         let _position_in_a_list = self.cursor.number();
-        let (when, connective) = match self.cursor.keyword(&["if", "always"])? {
-            "if" => self.conditions()?,
-            _ => (Vec::new(), Connective::And),
+        let when = match self.cursor.keyword(&["if", "always"])? {
+            "if" => self.antecedent()?,
+            _ => Antecedent::ALWAYS,
         };
-        let mut rule = Rule { when, connective, then: Vec::new(), weight: 1.0 };
+        let mut rule = Rule::new(when, Vec::new());
         loop {
             rule.then.push(self.bracketed(|parser| parser.conclusion(&rule.then))?);
             if self.cursor.is_at_end() {
@@ -118,27 +120,47 @@ impl Parser<'_> {
         check_weight(weight).map_err(|cause| start.error(cause))
     }
 
-    fn condition(&mut self) -> Result<Condition, Error> {
-        let input = self.cursor.name("an input", &names(self.known.inputs))?;
-        self.cursor.keyword(&["is"])?;
-        let (term, hedges) = self.term(&self.known.inputs[input])?;
-        Ok(Condition { input, term, hedges })
+    fn antecedent(&mut self) -> Result<Antecedent, Error> {
+        let when = self.list(Connective::Or, 0)?;
+        self.cursor.keyword(&["and", "or", "then"])?;
+        Ok(when)
     }
 
-    fn conditions(&mut self) -> Result<(Vec<Condition>, Connective), Error> {
-        let (mut when, mut connective) = (Vec::new(), None);
+    /// Parts joined by a connective, of which those of "or" are lists of "and".
+    fn list(&mut self, connective: Connective, depth: usize) -> Result<Antecedent, Error> {
+        let mut parts = Vec::new();
         loop {
-            when.push(self.bracketed(Self::condition)?);
-            let start = self.cursor;
-            let next = match self.cursor.keyword(&["and", "or", "then"])? {
-                "and" => Connective::And,
-                "or" => Connective::Or,
-                _ => return Ok((when, connective.unwrap_or_default())),
-            };
-            if *connective.get_or_insert(next) != next {
-                return Err(start.error("a rule cannot mix `and` with `or`; write two rules"));
+            parts.push(match connective {
+                Connective::Or => self.list(Connective::And, depth)?,
+                Connective::And => self.part(depth)?,
+            });
+            if !self.cursor.take(connective.word()) {
+                return Ok(Antecedent::joined(connective, parts));
             }
         }
+    }
+
+    fn part(&mut self, depth: usize) -> Result<Antecedent, Error> {
+        if depth > MAX_NESTING {
+            return Err(self
+                .cursor
+                .error(format!("conditions may nest at most {MAX_NESTING} deep")));
+        }
+        let inputs = names(self.known.inputs);
+        if let Some(input) = self.cursor.try_name(&inputs)? {
+            self.cursor.keyword(&["is"])?;
+            let (term, hedges) = self.term(&self.known.inputs[input])?;
+            return Ok(Condition { input, term, hedges }.into());
+        }
+        if self.cursor.take("not") {
+            return Ok(!self.part(depth + 1)?);
+        }
+        if !self.cursor.take("(") {
+            return Err(self.cursor.unknown("an input", inputs.iter().map(String::as_str)));
+        }
+        let inner = self.list(Connective::Or, depth + 1)?;
+        self.cursor.keyword(&[")"])?;
+        Ok(inner)
     }
 
     fn conclusion(&mut self, earlier: &[Conclusion]) -> Result<Conclusion, Error> {
@@ -171,9 +193,13 @@ impl Parser<'_> {
             if let Some(term) = self.cursor.try_name(&terms)? {
                 return Ok((term, hedges));
             }
-            let Some(hedge) = Hedge::ALL.into_iter().find(|hedge| self.cursor.take(hedge.word()))
+            let Some(hedge) =
+                Hedge::ALL.iter().copied().find(|hedge| self.cursor.take(hedge.word()))
             else {
-                let words = terms.iter().map(String::as_str).chain(Hedge::ALL.map(Hedge::word));
+                let words = terms
+                    .iter()
+                    .map(String::as_str)
+                    .chain(Hedge::ALL.iter().map(|hedge| hedge.word()));
                 return Err(self.cursor.unknown(&format!("a term of `{}`", variable.name), words));
             };
             hedges.push(hedge);

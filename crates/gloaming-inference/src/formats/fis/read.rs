@@ -5,8 +5,8 @@ use gloaming_sets::{Defuzzifier, Membership};
 use super::names::{self, Names};
 use super::sections::{self, Entries, Line, QUOTES, Section};
 use super::{FisNotice, error, is_binary, shapes};
+use crate::formats::text::{Function, Vocabulary};
 use crate::system::Parts;
-use crate::text::{Function, Vocabulary};
 use crate::validity::{check_linear, check_variable};
 use crate::{Error, Linear, Operators, RuleSystem, Term, Variable};
 

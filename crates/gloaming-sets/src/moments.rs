@@ -9,12 +9,12 @@ use crate::numerics::{NODES, WEIGHTS};
 /// An area and its first moment, with the range taken as 0 to 1. The two ends of a stretch may come
 /// in either order.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mass {
+pub(crate) struct Moments {
     pub area: f64,
     pub moment: f64,
 }
 
-impl Mass {
+impl Moments {
     pub(crate) fn rectangle(universe: &Universe, [a, b]: [f64; 2], height: f64) -> Self {
         let area = height * ((b - a).abs() / universe.span());
         Self { area, moment: area * universe.place(0.5 * (a + b)) }
@@ -23,8 +23,7 @@ impl Mass {
     /// Of one set, within one cell.
     pub(crate) fn of_set(universe: &Universe, set: usize, [a, b]: [f64; 2]) -> Self {
         let set = &universe.sets[set];
-        let samples =
-            vectorized!(simd => set.degree(Lanes::new(simd, NODES) * (b - a) + a).to_array());
+        let samples = vectorized!(simd => set.at(Lanes::new(simd, NODES) * (b - a) + a).to_array());
         Self::of_samples(universe, [a, b], samples)
     }
 
@@ -47,7 +46,7 @@ impl Mass {
     }
 }
 
-impl Add for Mass {
+impl Add for Moments {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -55,7 +54,7 @@ impl Add for Mass {
     }
 }
 
-impl Sub for Mass {
+impl Sub for Moments {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -63,8 +62,8 @@ impl Sub for Mass {
     }
 }
 
-impl Sum for Mass {
-    fn sum<I: Iterator<Item = Self>>(masses: I) -> Self {
-        masses.fold(Self::default(), Add::add)
+impl Sum for Moments {
+    fn sum<I: Iterator<Item = Self>>(cell_moments: I) -> Self {
+        cell_moments.fold(Self::default(), Add::add)
     }
 }

@@ -1,5 +1,8 @@
 //! The centroid of clipped straight-sided sets in closed form, with no branch on the data.
 
+mod maxima;
+mod partial;
+
 use crate::numerics::ascending;
 use crate::{Real, Universe};
 
@@ -14,8 +17,19 @@ const MAX_SLOPES: usize = 4096;
 /// `W_(j-1)` and `W_j` the union is as wide as set `j`, so its area is `Σ A_j(W_j) - A_j(W_(j-1))`,
 /// where `A_j(w)` is the area of set `j` clipped at `w`. The same holds for the moment.
 #[derive(Clone, Debug)]
-pub(crate) struct Layers {
-    cells: Vec<Vec<Slope>>,
+pub(crate) struct LinearCentroid {
+    cells: Vec<Cell>,
+    /// The most sets in one cell.
+    depth: usize,
+    /// The highest degree of each set.
+    peaks: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+struct Cell {
+    bounds: [f64; 2],
+    /// From the highest down.
+    slopes: Vec<Slope>,
 }
 
 /// One set within one cell, with the range taken as 0 to 1.
@@ -29,40 +43,56 @@ struct Slope {
     high_end: f64,
     /// From the high end to the low end.
     run: f64,
+    /// The degree at the left end, and its change per unit.
+    line: [f64; 2],
 }
 
-impl Layers {
+impl LinearCentroid {
     /// Lays out straight-sided sets, unless they overlap too much.
     pub(crate) fn new(universe: &Universe) -> Option<Self> {
         let (mut cells, mut slopes) = (Vec::new(), 0);
         for (cell, ends) in universe.cells() {
             for part in uncrossed(cell.map(|x| universe.place(x)), ends) {
-                slopes += part.len();
-                (slopes <= MAX_SLOPES).then_some(())?;
+                slopes += part.slopes.len();
+                if slopes > MAX_SLOPES {
+                    return None;
+                }
                 cells.push(part);
             }
         }
-        Some(Self { cells })
+        let mut peaks = vec![0.0; universe.sets.len()];
+        for slope in cells.iter().flat_map(|cell| &cell.slopes) {
+            peaks[slope.set] = f64::max(peaks[slope.set], slope.foot + slope.rise);
+        }
+        let depth = cells.iter().map(|cell| cell.slopes.len()).max().unwrap_or(0);
+        Some(Self { cells, depth, peaks })
     }
 
     /// The area and moment, given the greatest strength of each set.
     #[inline(always)]
-    pub(crate) fn mass<T: Real>(&self, strengths: &[T]) -> (T, T) {
-        let zero = strengths[0].filled(0.0);
-        let (mut area, mut moment) = (zero, zero);
+    pub(crate) fn moments<T: Real>(&self, strengths: &[T]) -> [T; 2] {
+        let mut total = [strengths[0].filled(0.0); 2];
         for cell in &self.cells {
-            let mut reached = zero;
-            for (depth, slope) in cell.iter().enumerate() {
-                let height = reached.max(strengths[slope.set]);
-                let (mut a, mut m) = slope.clipped_at(height);
-                if depth > 0 {
-                    let covered = slope.clipped_at(reached);
-                    (a, m) = (a - covered.0, m - covered.1);
-                }
-                (area, moment, reached) = (area + a, moment + m, height);
-            }
+            total = cell.added_to(total, strengths);
         }
-        (area, moment)
+        total
+    }
+}
+
+impl Cell {
+    #[inline(always)]
+    fn added_to<T: Real>(&self, [mut area, mut moment]: [T; 2], strengths: &[T]) -> [T; 2] {
+        let mut reached = area.filled(0.0);
+        for (depth, slope) in self.slopes.iter().enumerate() {
+            let height = reached.max(strengths[slope.set]);
+            let (mut a, mut m) = slope.clipped_at(height);
+            if depth > 0 {
+                let covered = slope.clipped_at(reached);
+                (a, m) = (a - covered.0, m - covered.1);
+            }
+            (area, moment, reached) = (area + a, moment + m, height);
+        }
+        [area, moment]
     }
 }
 
@@ -71,7 +101,8 @@ impl Slope {
         let (high_end, run) = if left > right { (a, b - a) } else { (b, a - b) };
         let (foot, rise) = (left.min(right), (left - right).abs());
         let inverse_rise = rise.max(f64::MIN_POSITIVE).recip();
-        Self { set, foot, rise, inverse_rise, width: b - a, high_end, run }
+        let line = [left, if a < b { (right - left) / (b - a) } else { 0.0 }];
+        Self { set, foot, rise, inverse_rise, width: b - a, high_end, run, line }
     }
 
     /// The area and moment below a height: a rectangle up to the foot, and a trapezium above it.
@@ -87,7 +118,7 @@ impl Slope {
 }
 
 /// Cuts a cell where its lines cross, and lists those of each part from the highest down.
-fn uncrossed([a, b]: [f64; 2], ends: &[[f64; 2]]) -> impl Iterator<Item = Vec<Slope>> {
+fn uncrossed([a, b]: [f64; 2], ends: &[[f64; 2]]) -> impl Iterator<Item = Cell> {
     let lines = ends.iter().copied().enumerate().filter(|(_, [left, right])| left + right > 0.0);
     let lines: Vec<_> = lines.collect();
     let crossings = lines.iter().flat_map(|(_, f)| {
@@ -101,6 +132,6 @@ fn uncrossed([a, b]: [f64; 2], ends: &[[f64; 2]]) -> impl Iterator<Item = Vec<Sl
         let slopes = lines.iter().map(|&(set, line)| Slope::new(set, along([a, b]), along(line)));
         let mut slopes: Vec<_> = slopes.collect();
         slopes.sort_by(|f, g| (g.foot + g.rise / 2.0).total_cmp(&(f.foot + f.rise / 2.0)));
-        slopes
+        Cell { bounds: along([a, b]), slopes }
     })
 }

@@ -3,7 +3,7 @@
 use gloaming_sets::Hedge;
 
 use super::sections::Line;
-use crate::text::Vocabulary;
+use crate::formats::text::Vocabulary;
 use crate::validity::check_weight;
 use crate::{Conclusion, Condition, Connective, Consequent, Error, Rule, Variable};
 
@@ -46,14 +46,14 @@ impl Vocabulary<'_> {
         let when = mentions(left).map(|(input, index)| {
             let variable = &self.inputs[input];
             let (term, hedges) = reference(line, index, variable, variable.terms.len())?;
-            Ok(Condition { input, term, hedges })
+            Ok(Condition { input, term, hedges }.into())
         });
         let when: Vec<_> = when.collect::<Result<_, Error>>()?;
         if when.is_empty() {
             return Err(line.error("the rule has no condition: every input's number is 0"));
         }
         let then = mentions(right).map(|(output, index)| self.conclusion(line, output, index));
-        Ok(Rule { when, connective, then: then.collect::<Result<_, _>>()?, weight })
+        Ok(Rule::new(connective.join(when), then.collect::<Result<_, _>>()?).weighted(weight))
     }
 
     fn conclusion(self, line: Line, output: usize, index: f64) -> Result<Conclusion, Error> {

@@ -40,8 +40,8 @@ impl Grid {
         vectorized!(simd => for (set, strength) in conclusions.filter(|&(_, strength)| strength > 0.0) {
             let strength = Lanes::splat(simd, strength);
             for (joined, &degrees) in joined.iter_mut().zip(&self.sets[set]) {
-                let shaped = operators.implication.apply(strength, Lanes::new(simd, degrees));
-                *joined = operators.aggregation.apply(Lanes::new(simd, *joined), shaped).to_array();
+                let shaped = operators.implication.at(strength, Lanes::new(simd, degrees));
+                *joined = operators.aggregation.at(Lanes::new(simd, *joined), shaped).to_array();
             }
         });
         let points = self.x.iter().zip(joined.as_flattened()).map(|(&x, &degree)| [x, degree]);

@@ -1,0 +1,4 @@
+//! Systems and rules as text.
+
+pub(crate) mod fis;
+pub(crate) mod text;

@@ -1,0 +1,3 @@
+//! Checks of a system's design.
+
+pub(crate) mod gaps;
