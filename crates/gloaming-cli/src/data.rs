@@ -4,44 +4,39 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Args, ValueEnum};
+use clap::Args;
 use gloaming::table::{Header, Mark, Options, Reader};
 use gloaming::{Columns, Table};
 
 use crate::files::{self, cannot_read};
-use crate::options::at_least;
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Decimal {
-    /// As in 1,234.5
-    Point,
-    /// As in 1.234,5
-    Comma,
-}
+use crate::options::Usage;
 
 #[derive(Args)]
 pub(crate) struct Data {
     /// A CSV or TSV file, a workbook, or - for standard input
     #[arg(value_name = "DATA")]
     pub path: PathBuf,
-    /// The sheet of a workbook, by name or number
+    /// The sheet of a workbook, by name or by the number of its tab
     #[arg(long, value_name = "NAME", help_heading = READING, display_order = LAST)]
     sheet: Option<String>,
     /// The line that names the columns, or `none`
-    #[arg(long, value_name = "LINE", value_parser = header, help_heading = READING, display_order = LAST)]
+    #[arg(long, value_name = "LINE", help_heading = READING, display_order = LAST)]
     header: Option<Header>,
     /// The character between cells, or `tab` or `space`
     #[arg(long, value_name = "CHAR", value_parser = delimiter, help_heading = READING, display_order = LAST)]
     delimiter: Option<u8>,
-    /// The decimal mark
-    #[arg(long, value_enum, value_name = "MARK", help_heading = READING, display_order = LAST)]
-    decimal: Option<Decimal>,
+    /// The decimal mark: `point`, as in 1,234.5, or `comma`, as in 1.234,5
+    #[arg(long, value_name = "MARK", help_heading = READING, display_order = LAST)]
+    decimal: Option<Mark>,
     /// The encoding of text, such as windows-1250
     #[arg(long, value_name = "NAME", help_heading = READING, display_order = LAST)]
     encoding: Option<String>,
     /// Leave out these lines
     #[arg(long, value_name = "N,N..M", value_delimiter = ',', value_parser = lines, help_heading = READING, display_order = LAST)]
     skip_lines: Vec<RangeInclusive<u64>>,
+    /// Leave out the rows that a sheet hides, as a filter does
+    #[arg(long, help_heading = READING, display_order = LAST)]
+    skip_hidden: bool,
     /// Read the last rows as data, even if they look like totals or notes
     #[arg(long, help_heading = READING, display_order = LAST)]
     keep_footer: bool,
@@ -50,15 +45,8 @@ pub(crate) struct Data {
 const READING: &str = "Reading DATA, where the file leaves a doubt";
 const LAST: usize = 900;
 
-fn header(text: &str) -> Result<Header, String> {
-    if text == "none" {
-        return Ok(Header::None);
-    }
-    Ok(Header::Line(at_least(1)(text).map_err(|reason| reason + ", or `none`")? as u64))
-}
-
 fn delimiter(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
+    match text.to_lowercase().as_bytes() {
         b"tab" | b"\\t" => Ok(b'\t'),
         b"space" => Ok(b' '),
         &[only] => Ok(only),
@@ -66,42 +54,51 @@ fn delimiter(text: &str) -> Result<u8, &'static str> {
     }
 }
 
-fn lines(text: &str) -> Result<RangeInclusive<u64>, String> {
+fn lines(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let first = at_least(1)(first)?;
-    Ok(first as u64..=at_least(first)(last)? as u64)
+    let number = |text: &str| {
+        text.trim().parse().map_err(|_| "it must be a line such as 7, or lines such as 7..12")
+    };
+    Ok(number(first)?..=number(last)?)
 }
 
 impl Data {
     pub(crate) fn read(&self) -> Result<Table> {
+        let options = self.options()?;
         let table = if files::is_standard_stream(&self.path) {
-            Table::read(std::io::stdin().lock(), &self.options())
+            Table::read(std::io::stdin().lock(), &options)
         } else {
-            Table::open(&self.path, &self.options())
+            Table::open(&self.path, &options)
         };
         table.with_context(|| cannot_read(&self.path))
     }
 
-    /// The table in batches, which take constant memory.
+    /// The table in batches, which take constant memory. From a pipe or a terminal, each line is given
+    /// out as it comes.
     pub(crate) fn stream(&self) -> Result<impl Iterator<Item = Result<Table>>> {
-        let reader = Reader::new(files::open(&self.path)?, &self.options());
+        let options = self.options()?;
+        let input = files::open(&self.path)?;
+        let reader = if files::is_regular(&self.path) {
+            Reader::new(input, &options)
+        } else {
+            Reader::live(input, &options)
+        };
         let batches = reader.with_context(|| cannot_read(&self.path))?;
         Ok(batches.map(|batch| batch.with_context(|| cannot_read(&self.path))))
     }
 
-    fn options(&self) -> Options {
-        Options {
-            sheet: self.sheet.clone(),
-            encoding: self.encoding.clone(),
-            delimiter: self.delimiter,
-            decimal: self.decimal.map(|decimal| match decimal {
-                Decimal::Point => Mark::Point,
-                Decimal::Comma => Mark::Comma,
-            }),
-            header: self.header,
-            skip_lines: self.skip_lines.clone(),
-            keep_footer: self.keep_footer,
-        }
+    fn options(&self) -> Result<Options, Usage> {
+        let mut options = Options::default();
+        options.sheet.clone_from(&self.sheet);
+        options.encoding.clone_from(&self.encoding);
+        options.delimiter = self.delimiter;
+        options.decimal = self.decimal;
+        options.header = self.header;
+        options.skip_lines.clone_from(&self.skip_lines);
+        options.skip_hidden = self.skip_hidden;
+        options.keep_footer = self.keep_footer;
+        options.check().map_err(|why| Usage(why.to_string()))?;
+        Ok(options)
     }
 }
 

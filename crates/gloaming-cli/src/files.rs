@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,7 +10,7 @@ use gloaming::Model;
 use gloaming::table::replace_file;
 use same_file::Handle;
 
-use crate::messages::print_notices;
+use crate::messages::{print_notices, printable};
 use crate::options::Usage;
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -25,9 +25,14 @@ pub(crate) fn cannot_read(path: &Path) -> String {
     }
 }
 
-pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
+/// Whether an input is a file on disk, and not a pipe or a terminal.
+pub(crate) fn is_regular(path: &Path) -> bool {
+    input_file(path).is_some()
+}
+
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     if is_standard_stream(path) {
-        return Ok(Box::new(io::stdin().lock()));
+        return Ok(Box::new(io::stdin()));
     }
     Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
 }
@@ -44,12 +49,14 @@ pub(crate) fn write(
     path: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    let path = path.filter(|path| !is_standard_stream(path));
+    let path = path.filter(|path| !is_standard_output(path));
     let outcome = if let Some(path) = path {
         replace_file(path, write)
     } else {
         let mut out = BufWriter::new(io::stdout().lock());
-        write(&mut out).and_then(|()| Ok(out.flush()?))
+        let written =
+            if io::stdout().is_terminal() { write(&mut Screen(&mut out)) } else { write(&mut out) };
+        written.and_then(|()| Ok(out.flush()?))
     };
     outcome.map_err(|error| {
         if !error.chain().next().is_some_and(<dyn std::error::Error>::is::<io::Error>) {
@@ -58,6 +65,27 @@ pub(crate) fn write(
         let name = path.map_or("to standard output".into(), |path| path.display().to_string());
         error.context(format!("cannot write {name}"))
     })
+}
+
+/// Whether an output is `-`, or another name for where standard output goes.
+fn is_standard_output(path: &Path) -> bool {
+    is_standard_stream(path)
+        || path == Path::new("/dev/stdout")
+        || existing(path).is_some_and(|file| Some(file) == regular(Handle::stdout()))
+}
+
+/// A terminal, which must not take the user's text for commands. It is given whole characters.
+struct Screen<W>(W);
+
+impl<W: Write> Write for Screen<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Writes a text to a file, if one was asked for.
@@ -70,18 +98,17 @@ pub(crate) fn save_text(path: Option<&Path>, text: impl FnOnce() -> String) -> R
 pub(crate) fn check_outputs(inputs: &[&Path], outputs: &[&Option<PathBuf>]) -> Result<()> {
     let streams = inputs.iter().filter(|path| is_standard_stream(path)).count();
     ensure!(streams < 2, Usage("only one input can be standard input".into()));
-    let read = inputs.iter().filter_map(|path| {
-        if is_standard_stream(path) { regular(Handle::stdin()) } else { existing(path) }
-    });
-    let (read, mut written) = (read.collect::<Vec<_>>(), Vec::new());
+    let read: Vec<_> = inputs.iter().filter_map(|path| input_file(path)).collect();
+    let mut written = Vec::new();
     let is_read = |file: Option<Handle>| file.is_some_and(|file| read.contains(&file));
     ensure!(!is_read(regular(Handle::stdout())), Usage("standard output goes to an input".into()));
 
     for output in outputs.iter().copied().flatten().filter(|path| !is_standard_stream(path)) {
         let cannot_write = || format!("cannot write {}", output.display());
         ensure!(!output.is_dir(), "{}: it is a folder", cannot_write());
-        let is_workbook =
-            |end: &OsStr| ["xlsx", "xls", "ods"].iter().any(|own| end.eq_ignore_ascii_case(own));
+        let is_workbook = |end: &OsStr| {
+            ["xlsx", "xlsb", "xls", "ods"].iter().any(|kind| end.eq_ignore_ascii_case(kind))
+        };
         let no_workbook = || {
             Usage(format!(
                 "{}: tables are written as .csv, which spreadsheets open",
@@ -100,11 +127,15 @@ pub(crate) fn check_outputs(inputs: &[&Path], outputs: &[&Option<PathBuf>]) -> R
     Ok(())
 }
 
+fn input_file(path: &Path) -> Option<Handle> {
+    if is_standard_stream(path) { regular(Handle::stdin()) } else { existing(path) }
+}
+
 /// Only a regular file is opened, since opening a pipe would wait for its other end.
 fn existing(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok())?
+    if path.is_file() { Handle::from_path(path).ok() } else { None }
 }
 
 fn regular(stream: io::Result<Handle>) -> Option<Handle> {
-    stream.ok().filter(|own| own.as_file().metadata().is_ok_and(|about| about.is_file()))
+    stream.ok().filter(|stream| stream.as_file().metadata().is_ok_and(|about| about.is_file()))
 }

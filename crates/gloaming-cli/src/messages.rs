@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use clap::CommandFactory;
 use gloaming::{Notice, Remedy, SettingError};
@@ -18,18 +19,43 @@ fn flag(setting: &str) -> String {
     format!("--{}", long.unwrap_or(setting).replace('_', "-"))
 }
 
+/// A flag's value, as it is typed after the flag in a shell.
+fn as_argument(value: &str) -> String {
+    let joint = if value.starts_with('-') { '=' } else { ' ' };
+    if !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "_-+.,:=/@%".contains(c)) {
+        return format!("{joint}{value}");
+    }
+    format!("{joint}'{}'", value.replace('\'', r"'\''"))
+}
+
+/// A text with a visible sign for each control character that a terminal would act on.
+pub(crate) fn printable(text: &str) -> String {
+    const PICTURES: u32 = 0x2400;
+    let shown = |c: char| match c {
+        '\n' | '\t' => c,
+        ..' ' => char::from_u32(PICTURES + u32::from(c)).unwrap_or_default(),
+        _ if c.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.replace("\r\n", "\n").chars().map(shown).collect()
+}
+
 fn with_remedies(mut message: String, remedies: Vec<Remedy>) -> String {
     for Remedy { purpose, setting, value, .. } in remedies {
-        let needs_quotes =
-            |value: &str| value.contains(|c: char| c.is_whitespace() || "()&;|<>*?$#".contains(c));
-        let value = match value {
-            Some(value) if needs_quotes(&value) => format!(" '{value}'"),
-            Some(value) => format!(" {value}"),
-            None => String::new(),
-        };
+        let value = value.as_deref().map(as_argument).unwrap_or_default();
         let _ = write!(message, "; {purpose}, give {}{value}", flag(setting));
     }
     message
+}
+
+/// Prints a command's error, if it has one, and returns the program's exit status.
+pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    // A reader such as `head` has seen all that it wants.
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    ExitCode::from(print_error(&error))
 }
 
 /// Prints an error, and returns the exit status: 2 for a wrong use of the options, and otherwise 1.
@@ -42,13 +68,13 @@ pub(crate) fn print_error(error: &anyhow::Error) -> u8 {
         Some(setting) => setting.worded(flag),
         None => with_remedies(format!("{error:#}"), remedies.unwrap_or_default()),
     };
-    let _ = writeln!(io::stderr(), "error: {message}");
+    let _ = writeln!(io::stderr(), "error: {}", printable(&message));
     if setting.is_some() || error.is::<Usage>() { 2 } else { 1 }
 }
 
 pub(crate) fn print_notices(notices: &[Notice]) {
     for notice in notices {
         let message = with_remedies(notice.to_string(), notice.remedies());
-        let _ = writeln!(io::stderr(), "note: {message}");
+        let _ = writeln!(io::stderr(), "note: {}", printable(&message));
     }
 }

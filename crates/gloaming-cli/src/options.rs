@@ -10,7 +10,7 @@ use gloaming::models::causal::Frequency;
 use gloaming_report::Report;
 
 use crate::files;
-use crate::messages::print_notices;
+use crate::messages::{print_notices, printable};
 
 /// Options that do not go together. The program then exits with status 2.
 #[derive(Debug)]
@@ -88,7 +88,18 @@ impl Presentation {
     pub(crate) fn present(&self, result: &impl Report, notices: &[Notice]) -> Result<()> {
         print_notices(notices);
         files::save_text(self.report.as_deref(), || result.html())?;
-        let text = if self.json { format!("{:#}\n", result.json()) } else { result.text() };
+        let text = if self.json {
+            escaped(&format!("{:#}\n", result.json()))
+        } else {
+            printable(&result.text())
+        };
         files::write(None, |out| Ok(out.write_all(text.as_bytes())?))
     }
+}
+
+/// JSON with escapes for the control characters that it allows within strings.
+fn escaped(json: &str) -> String {
+    ('\u{7f}'..='\u{9f}').fold(json.into(), |json, control| {
+        json.replace(control, &format!("\\u{:04x}", u32::from(control)))
+    })
 }

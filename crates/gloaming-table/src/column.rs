@@ -1,13 +1,22 @@
 //! One column's numbers, and what is wrong with them.
 
-use crate::cell::{self, Cell};
+pub(crate) mod cell;
+mod digits;
+pub(crate) mod marks;
+
+use self::cell::Cell;
 use crate::error::excerpt;
-use crate::footer::is_total;
-use crate::records::Field;
+use crate::layout::footer::is_total;
+use crate::text::grid::Grid;
+use crate::text::records::Field;
 use crate::{Error, Mark};
 
 /// So few different texts among many different numbers are remarks such as "not found".
 const FEW_WORDS: usize = 3;
+/// So few different numbers, each met again and again, can be codes, as in 0, 1, 2 and 3+.
+const FEW_CODES: usize = 12;
+/// Among codes, texts that are rarer than one cell in so many may be typing errors.
+const RARE: usize = 10;
 const LISTED_TOTALS: usize = 40;
 
 /// What a column holds.
@@ -16,7 +25,7 @@ pub enum Content {
     /// Numbers, among which any text is a mistake: they are at least half of its values, or its
     /// texts are a few remarks.
     Numbers,
-    /// Mostly text.
+    /// Mostly text; or a few recurring codes, among which words are common, such as 0, 1, 2 and 3+.
     Text,
     /// Only missing values.
     Nothing,
@@ -82,7 +91,24 @@ impl Column {
         Self { missing: values.len() - texts, values, texts, ..Self::default() }
     }
 
-    #[inline]
+    /// Adds a column of a grid that starts on this line.
+    pub(crate) fn extend(&mut self, grid: &Grid, column: usize, line: u64) {
+        let text = grid.text.as_bytes();
+        let mut mark = self.mark();
+        for (span, line) in grid.column(column).zip(line..) {
+            if let Some(value) = digits::short_number(text, span.clone(), mark) {
+                self.values.push(value);
+            } else {
+                self.push(grid.field(span), line, false);
+                mark = self.mark();
+            }
+        }
+    }
+
+    pub(crate) fn mark(&self) -> Option<Mark> {
+        self.style.as_ref().map(|style| style.mark)
+    }
+
     pub(crate) fn push(&mut self, field: Field, line: u64, is_sheet: bool) {
         let text = field.trimmed();
         let quick = match &self.style {
@@ -121,10 +147,8 @@ impl Column {
             (Cell::Text, _) => {
                 self.mistake.get_or_insert_with(|| Mistake::Text(spot()));
                 self.totals.extend(is_total(text).then_some(self.values.len()));
-                if !cell::is_decorated(text) {
-                    self.texts += 1;
-                    self.note_word(text);
-                }
+                self.texts += 1;
+                self.note_word(text);
             }
         }
         f64::NAN
@@ -140,7 +164,7 @@ impl Column {
     pub(crate) fn append(&mut self, next: &Self) {
         let shown = |style: &Option<Style>| style.as_ref()?.shown_by.clone();
         let clash = match (&self.style, &next.style) {
-            (Some(own), Some(other)) if own.mark != other.mark => {
+            (Some(above), Some(below)) if above.mark != below.mark => {
                 shown(&next.style).zip(shown(&self.style)).map(|(a, b)| Mistake::Mixed(a, b))
             }
             _ => None,
@@ -152,9 +176,9 @@ impl Column {
         if self.style.is_none() {
             self.style.clone_from(&next.style);
         }
-        for (own, other) in self.doubts.iter_mut().zip(&next.doubts) {
-            own.rows.extend(other.rows.iter().map(|row| self.values.len() + row));
-            own.first = own.first.take().or_else(|| other.first.clone());
+        for (above, below) in self.doubts.iter_mut().zip(&next.doubts) {
+            above.rows.extend(below.rows.iter().map(|row| self.values.len() + row));
+            above.first = above.first.take().or_else(|| below.first.clone());
         }
         self.totals.extend(next.totals.iter().map(|row| self.values.len() + row));
         self.totals.truncate(LISTED_TOTALS);
@@ -176,26 +200,36 @@ impl Column {
         }
     }
 
-    /// The cells that are numbers, or were meant to be.
+    /// The cells that are numbers.
     pub(crate) fn numbers(&self) -> usize {
         self.values.len().saturating_sub(self.missing + self.texts)
     }
 
     pub(crate) fn content(&self) -> Content {
-        let has_more_values_than_words = || {
-            let mut seen = Vec::new();
-            let mut values = self.values.iter().filter(|value| !value.is_nan());
-            values.any(|value| {
-                seen.extend((!seen.contains(value)).then_some(*value));
-                seen.len() > self.words.len()
-            })
-        };
-        match (self.numbers(), self.texts) {
-            (0, 0) => Content::Nothing,
-            (0, _) => Content::Text,
-            (numbers, texts) if numbers >= texts => Content::Numbers,
-            _ if self.words.len() <= FEW_WORDS && has_more_values_than_words() => Content::Numbers,
-            _ => Content::Text,
+        let numbers = self.numbers();
+        match (numbers, self.texts) {
+            (0, 0) => return Content::Nothing,
+            (0, _) => return Content::Text,
+            (_, 0) => return Content::Numbers,
+            _ => {}
+        }
+        let mut different = Vec::new();
+        for value in self.values.iter().filter(|value| !value.is_nan()) {
+            if !different.contains(value) {
+                different.push(*value);
+            }
+            if different.len() > FEW_CODES {
+                break;
+            }
+        }
+        let are_codes = different.len() <= FEW_CODES.min(numbers / 2)
+            && self.texts > FEW_WORDS
+            && RARE * self.texts >= numbers + self.texts;
+        let are_remarks = self.words.len() <= FEW_WORDS && different.len() > self.words.len();
+        if !are_codes && (numbers >= self.texts || are_remarks) {
+            Content::Numbers
+        } else {
+            Content::Text
         }
     }
 }

@@ -8,10 +8,7 @@ use crate::limits::{LARGEST_WORKBOOK, LONGEST_ROW, MAX_CELLS, MAX_COLUMNS, MAX_S
 pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error(
-        "the file is neither text nor a workbook; unpack it or save it as CSV, or if it is UTF-16 \
-         without a byte-order mark, give --encoding utf-16le"
-    )]
+    #[error("the file is neither text nor a workbook; unpack it, or save it as CSV")]
     NotText,
     #[error("the file is {0}, not a table; save it as CSV or as a workbook")]
     OtherFormat(&'static str),
@@ -19,6 +16,10 @@ pub enum Error {
     UnknownEncoding(String),
     #[error("a delimiter must be a tab, a space or ASCII punctuation other than a quotation mark")]
     BadDelimiter,
+    #[error("lines count from 1, and a range of them cannot end before it starts")]
+    BadLines,
+    #[error("the file is {file}, so it has no {lacks}")]
+    Inapplicable { file: &'static str, lacks: &'static str },
     #[error("there are no rows of data")]
     Empty,
     #[error("`{column}` has {found} values, but the first column has {rows}")]
@@ -29,20 +30,18 @@ pub enum Error {
     Changed,
 
     #[error(
-        "line {line} has {found} cell{}, but line {first} has {expected}; mend it, or leave it out \
-         with --skip-lines {line}. If the layout is misjudged, give --delimiter or --header",
+        "line {line} has {found} cell{}, but line {first} has {expected}",
         if *found == 1 { "" } else { "s" }
     )]
     Ragged { line: u64, found: usize, first: u64, expected: usize },
-    #[error("a quotation mark on line {line} is not closed where its cell ends")]
+    #[error(
+        "a quotation mark on line {line} is not closed where its cell ends; close it, or remove it"
+    )]
     OpenQuote { line: u64 },
     #[error("line {line} could be the names of the columns or a row of data")]
     DoubtfulHeader { line: u64 },
-    #[error(
-        "some rows are totals of others; leave them out with --skip-lines {lines}, or give \
-         --keep-footer to read them as data"
-    )]
-    Subtotals { lines: String },
+    #[error("some rows are totals of others")]
+    Subtotals { lines: Vec<u64> },
     #[error("no row starts on line {line}, so it cannot be the header")]
     NoHeaderThere { line: u64 },
 
@@ -54,7 +53,7 @@ pub enum Error {
     NotANumber { line: u64, column: String, text: String },
     #[error(
         "line {line}, column `{column}`: `{text}` is not a plain number; remove units and symbols \
-         from the cells, or leave the column out"
+         from the cells"
     )]
     Decorated { line: u64, column: String, text: String },
     #[error(
@@ -64,17 +63,20 @@ pub enum Error {
     MixedMarks { line: u64, column: String, text: String, other_line: u64, other: String },
     #[error(
         "line {line}, column `{column}`: `{text}` could have a decimal mark or a thousands \
-         separator; give --decimal point or --decimal comma"
+         separator"
     )]
     DoubtfulMark { line: u64, column: String, text: String },
 
     #[error("the workbook cannot be read: {0}")]
     Workbook(String),
-    #[error("the file is not a workbook, so it has no sheet `{0}`")]
-    NotAWorkbook(String),
+    #[error(
+        "cell {cell} holds a formula that has never been calculated; open the workbook in a \
+         spreadsheet, recalculate it and save it"
+    )]
+    Uncalculated { cell: String },
     #[error("there is no sheet `{name}`; the sheets are {sheets}")]
     UnknownSheet { name: String, sheets: String },
-    #[error("more than one sheet could hold the table; choose among {sheets} with --sheet")]
+    #[error("more than one sheet could hold the table: {sheets}")]
     SeveralSheets { sheets: String },
 
     #[error("line {line} is longer than the limit of {} MB; check its line ends", LONGEST_ROW >> 20)]
@@ -85,13 +87,13 @@ pub enum Error {
     )]
     WideRow { line: u64 },
     #[error(
-        "the table has about {rows} rows × {columns} columns, and the limit is {MAX_CELLS} cells; \
+        "the table has {rows} rows or more of {columns} columns, and the limit is {MAX_CELLS} cells; \
          fit to a sample of the rows, and then predict for all"
     )]
     TooManyCells { rows: usize, columns: usize },
     #[error(
-        "there is no memory for about {rows} rows × {columns} columns; fit to a sample of the rows, \
-         and then predict for all"
+        "there is not enough memory for {rows} rows or more of {columns} columns; fit to a sample \
+         of the rows, and then predict for all"
     )]
     NoMemory { rows: usize, columns: usize },
     #[error(
@@ -111,6 +113,27 @@ impl Error {
                 Remedy::new("if it names the columns", "header").value(line),
                 Remedy::new("if it is data", "header").value("none"),
             ],
+            Self::NotText => vec![
+                Remedy::new("if it is UTF-16 without a byte-order mark", "encoding")
+                    .value("utf-16le"),
+            ],
+            Self::Ragged { line, .. } => vec![
+                Remedy::new("to leave it out", "skip_lines").value(line),
+                Remedy::new("if another character parts the cells", "delimiter"),
+                Remedy::new("if another line names the columns", "header"),
+            ],
+            Self::Subtotals { lines } => {
+                let lines: Vec<_> = lines.iter().map(u64::to_string).collect();
+                vec![
+                    Remedy::new("to leave them out", "skip_lines").value(lines.join(",")),
+                    Remedy::new("to read them as data", "keep_footer"),
+                ]
+            }
+            Self::DoubtfulMark { .. } => vec![
+                Remedy::new("if points mark decimals", "decimal").value("point"),
+                Remedy::new("if commas do", "decimal").value("comma"),
+            ],
+            Self::SeveralSheets { .. } => vec![Remedy::new("to choose one", "sheet")],
             _ => Vec::new(),
         }
     }
@@ -125,9 +148,9 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The first few of some names, each in backticks.
 pub(crate) fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
-    const MOST: usize = 12;
+    const MAX_LISTED: usize = 12;
     let mut shown: Vec<_> =
-        names.by_ref().take(MOST).map(|n| format!("`{}`", excerpt(n))).collect();
+        names.by_ref().take(MAX_LISTED).map(|n| format!("`{}`", excerpt(n))).collect();
     shown.extend(names.next().map(|_| "…".into()));
     shown.join(", ")
 }

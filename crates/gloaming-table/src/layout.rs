@@ -1,13 +1,18 @@
 //! How a file lays out its table, judged once from its first lines.
 
-use std::collections::HashSet;
-use std::ops::Range;
+pub(crate) mod delimiter;
+pub(crate) mod footer;
+mod header;
+pub(crate) mod names;
 
-use crate::cell::Cell;
-use crate::delimiter::commonest;
-use crate::header::{self, Opening};
-use crate::names::Names;
-use crate::records::{Dialect, Field, Records, Sample, is_blank};
+use std::collections::HashSet;
+
+use crate::column::cell::Cell;
+use crate::layout::delimiter::commonest;
+use crate::layout::header::Opening;
+use crate::layout::names::Names;
+use crate::sheet::{self, Sheet};
+use crate::text::records::{Dialect, Field, Records, Sample, is_blank};
 use crate::{Error, Header, Notice, Options};
 
 /// The most records, and cells, that a layout is judged on.
@@ -20,9 +25,10 @@ pub(crate) struct Layout {
     pub options: Options,
     pub names: Names,
     pub has_header: bool,
-    pub hidden_columns: Vec<Range<usize>>,
+    pub sheet: Sheet,
+    pub start: Start,
     /// The header's line, or else that of the first row.
-    first_line: u64,
+    pub first_line: u64,
     /// How many cells that line and most rows have, with any empty ones at their ends.
     usual_lengths: [usize; 2],
     /// The columns up to the last that every row must reach.
@@ -34,17 +40,40 @@ pub(crate) struct Layout {
     numeric: Vec<bool>,
 }
 
-/// A layout, with the offset and the line at which the data starts.
-pub(crate) type Found = (Layout, usize, u64);
+/// Where the first row of data is.
+#[derive(Debug, Default)]
+pub(crate) struct Start {
+    pub offset: usize,
+    pub line: u64,
+}
 
 impl Layout {
     /// `head` is whole lines, though it may end within a quotation.
     pub(crate) fn detect(
         head: &str,
+        is_sheet: bool,
+        options: &Options,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Self, Error> {
+        if is_sheet {
+            let dialect = Dialect { is_sheet, ..Dialect::of_text(sheet::DELIMITER) };
+            return Self::in_dialect(head, dialect, options, notices);
+        }
+        check_format(head)?;
+        let (declared, passed) = delimiter::declared(head).unzip();
+        let passed = passed.unwrap_or(0);
+        let dialect = delimiter::dialect(&head[passed..], options.delimiter.or(declared), options);
+        let mut layout = Self::in_dialect(&head[passed..], dialect, options, notices)?;
+        layout.start.offset += passed;
+        Ok(layout)
+    }
+
+    fn in_dialect(
+        head: &str,
         dialect: Dialect,
         options: &Options,
         notices: &mut Vec<Notice>,
-    ) -> Result<Found, Error> {
+    ) -> Result<Self, Error> {
         let records = sample(head, dialect, options)?;
         let Opening { header, units, body } = match options.header {
             None => header::find(&records)?,
@@ -58,17 +87,21 @@ impl Layout {
         let first_row = rows.first().ok_or(Error::Empty)?;
         let first_line = records[top].line;
         notices.extend((top > 0).then_some(Notice::Title { line: first_line }));
-        notices.extend((header.is_none() && options.header.is_none()).then_some(Notice::NoHeader));
+        notices.extend(
+            (header.is_none() && options.header.is_none())
+                .then_some(Notice::NoHeader { line: first_line }),
+        );
         notices
             .extend(units.map(|at| Notice::Units { line: records[at].line, header: first_line }));
 
         let usual = commonest(rows.iter().map(|row| row.fields.len())).unwrap_or_default().0;
         let mut names = header.map_or(vec![], |at| names(&records[at], rows, dialect));
-        let own = if header.is_some() { names.len() } else { first_row.fields.len() };
+        let first_length = if header.is_some() { names.len() } else { first_row.fields.len() };
         let named = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
         let reached = rows.iter().map(Sample::extent).max().unwrap_or(0);
         // A sheet has no stray delimiters, so a cell beyond the names is in a column of its own.
-        let width = named.max(if dialect.is_sheet { reached } else { reached.min(own) }).max(1);
+        let width =
+            named.max(if dialect.is_sheet { reached } else { reached.min(first_length) }).max(1);
         names.resize(width, String::new());
 
         let mut numbers = vec![0; width];
@@ -76,32 +109,33 @@ impl Layout {
             let cells = numbers.iter_mut().zip(&row.fields);
             cells.for_each(|(n, field)| *n += usize::from(Cell::read(field.trimmed()).is_number()));
         }
-        let layout = Self {
+        Ok(Self {
             dialect,
             options: options.clone(),
             names: Names::new(names),
             has_header: header.is_some(),
-            hidden_columns: Vec::new(),
+            sheet: Sheet::default(),
+            start: Start { offset: first_row.offset, line: first_row.line },
             first_line,
-            usual_lengths: [own, usual],
+            usual_lengths: [first_length, usual],
             needed: if header.is_some() { named } else { width },
             ends_in_gaps: rows
                 .iter()
                 .any(|r| r.fields.len() >= width && r.cell(width - 1).is_empty()),
             numeric: numbers.into_iter().map(|count| 2 * count > rows.len()).collect(),
-        };
-        Ok((layout, first_row.offset, first_row.line))
+        })
     }
 
     /// For columns that come from no text.
     pub(crate) fn of_names(names: Vec<String>) -> Self {
         let width = names.len();
         Self {
-            dialect: Dialect { delimiter: b',', is_sheet: false },
+            dialect: Dialect::of_text(b','),
             options: Options::default(),
             names: Names::new(names),
             has_header: true,
-            hidden_columns: Vec::new(),
+            sheet: Sheet::default(),
+            start: Start::default(),
             first_line: 0,
             usual_lengths: [width; 2],
             needed: width,
@@ -116,6 +150,15 @@ impl Layout {
 
     pub(crate) fn is_numeric(&self, column: usize) -> bool {
         self.numeric.get(column) == Some(&true)
+    }
+
+    pub(crate) fn has_numbers(&self) -> bool {
+        self.numeric.contains(&true)
+    }
+
+    /// Whether most rows are as long as the first line.
+    pub(crate) fn is_even(&self) -> bool {
+        self.usual_lengths[0] == self.usual_lengths[1]
     }
 
     /// Reads the next row of data into one field for each column, and returns its line. The first line
@@ -137,7 +180,7 @@ impl Layout {
                 continue;
             }
             if fields.len() != self.width() {
-                if fields.len() == 1 && fields[0].raw.starts_with("# ") {
+                if matches!(fields[..], [only] if only.is_empty() || only.raw.starts_with("# ")) {
                     continue;
                 }
                 self.fit(fields, line)?;
@@ -161,6 +204,19 @@ impl Layout {
         let (first, expected) = (self.first_line, self.width());
         if fits { Ok(()) } else { Err(Error::Ragged { line, found, first, expected }) }
     }
+}
+
+/// Refuses what is often saved under a table's name.
+fn check_format(head: &str) -> Result<(), Error> {
+    let start = head.trim_start().chars().take(40).filter(|c| !c.is_whitespace());
+    let start = start.collect::<String>().to_lowercase();
+    let formats: [(_, &[&str]); 3] = [
+        ("a web page or XML", &["<!doctype", "<html", "<?xml", "<table>", "<tableborder"]),
+        ("JSON", &["{\"", "[{", "[["]),
+        ("a PDF", &["%pdf-"]),
+    ];
+    let found = formats.into_iter().find(|(_, signs)| signs.iter().any(|s| start.starts_with(s)));
+    found.map_or(Ok(()), |(format, _)| Err(Error::OtherFormat(format)))
 }
 
 /// The first records from the header's line on, if that is given. There is at least one.
@@ -201,13 +257,23 @@ fn names(header: &Sample, rows: &[Sample], dialect: Dialect) -> Vec<String> {
     }
 
     // R's `write.table` gives the row names no cell in the header. Where the delimiter also stands
-    // within cells, only its quotation marks tell that from a cell split in two.
+    // within cells, that is told from a cell split in two by quotation marks, or by the rows' numbers
+    // where these cannot be the whole part of a decimal.
     let mut labels = HashSet::new();
+    let are_numbered = || {
+        let numbers: Option<Vec<u64>> = rows.iter().map(|row| row.cell(0).parse().ok()).collect();
+        let has_point =
+            |field: &Field| field.raw.contains('.') && Cell::read(field.raw).is_number();
+        numbers.is_some_and(|numbers| numbers.len() > 2 && numbers.is_sorted())
+            && (dialect.delimiter == b' ' || rows.iter().flat_map(|row| &row.fields).any(has_point))
+    };
     let has_row_names = !dialect.is_sheet
         && is_one_short(names.len())
         && rows.iter().any(|row| row.extent() > names.len())
         && rows.iter().all(|row| labels.insert(row.cell(0)))
-        && (!b", ".contains(&dialect.delimiter) || rows.iter().all(|row| row.fields[0].is_quoted));
+        && (!b", ".contains(&dialect.delimiter)
+            || rows.iter().all(|row| row.fields[0].is_quoted)
+            || are_numbered());
     if has_row_names {
         names.insert(0, String::new());
     }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::cell::is_missing;
-use crate::records::Field;
+use crate::column::cell::is_missing;
 use crate::table::Source;
+use crate::text::records::Field;
 use crate::{Error, Table};
 
 /// A column's distinct texts, and which of them each row holds.

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use crate::chunks::Chunk;
 use crate::column::{Column, Style};
 use crate::layout::Layout;
-use crate::records::Records;
-use crate::{Error, Table, plain};
+use crate::text::chunks::Chunk;
+use crate::text::grid::Grid;
+use crate::text::records::Records;
+use crate::{Error, Table, parallel};
 
 /// What the rows so far have shown.
 pub(crate) struct Parser {
@@ -18,6 +17,7 @@ pub(crate) struct Parser {
 }
 
 /// The rows of one chunk.
+#[derive(Debug)]
 struct Part {
     columns: Vec<Column>,
     lines: Vec<u64>,
@@ -32,53 +32,51 @@ impl Parser {
 
     /// Parses chunks on all threads, and adds their rows to a table.
     pub(crate) fn append(&mut self, chunks: &[Chunk], table: &mut Table) -> Result<(), Error> {
-        let parts: Vec<_> = match chunks {
-            [only] => vec![self.parse(only)],
-            _ => chunks.par_iter().map(|chunk| self.parse(chunk)).collect(),
-        };
+        let is_large = chunks.len() > 1;
+        let parts = parallel::map(chunks, is_large, |chunk| match Grid::of(chunk, &self.layout) {
+            Some(grid) => Ok(self.parse_grid(&grid, chunk.line)),
+            None => self.parse_records(chunk),
+        });
         let parts: Vec<_> = parts.into_iter().collect::<Result<_, _>>()?;
         table.reserve(table.rows() + parts.iter().map(|part| part.lines.len()).sum::<usize>())?;
 
-        let extend = |(j, column): (usize, &mut Column)| {
+        parallel::map(table.columns.iter_mut().enumerate(), is_large, |(j, column)| {
             parts.iter().for_each(|part| column.append(&part.columns[j]));
-        };
-        match chunks {
-            [_] => table.columns.iter_mut().enumerate().for_each(extend),
-            _ => table.columns.par_iter_mut().enumerate().for_each(extend),
-        }
+        });
         parts.iter().for_each(|part| table.push_lines(&part.lines));
         self.empty_line = self.empty_line.or_else(|| parts.iter().find_map(|part| part.empty_line));
         self.remember_styles(table);
         Ok(())
     }
 
-    fn parse(&self, chunk: &Chunk) -> Result<Part, Error> {
-        let (layout, text) = (&*self.layout, chunk.text.as_bytes());
+    fn empty_part(&self, rows: usize) -> Part {
+        let columns = self.styles.iter().map(|style| Column::new(style.clone(), rows)).collect();
+        Part { columns, lines: Vec::with_capacity(rows), empty_line: None }
+    }
+
+    fn parse_grid(&self, grid: &Grid, line: u64) -> Part {
+        let mut part = self.empty_part(grid.rows());
+        part.lines.extend(line..line + grid.rows() as u64);
+        for (j, column) in part.columns.iter_mut().enumerate() {
+            column.extend(grid, j, line);
+        }
+        part
+    }
+
+    fn parse_records(&self, chunk: &Chunk) -> Result<Part, Error> {
+        let layout = &*self.layout;
         // A row has a byte for each cell at least, whatever blank lines there are.
-        let most = (chunk.lines as usize).min(text.len() / layout.width()) + 1;
-        let mut columns: Vec<_> =
-            self.styles.iter().map(|own| Column::new(own.clone(), most)).collect();
-        let (mut lines, mut fields, mut empty_line) = (Vec::with_capacity(most), Vec::new(), None);
-        let (mut records, delimiter) =
-            (Records::new(&chunk.text, chunk.line, layout.dialect), layout.dialect.delimiter);
-        let may_be_plain =
-            !layout.dialect.is_sheet && (0..layout.width()).all(|j| layout.is_numeric(j));
-        loop {
-            while may_be_plain
-                && !layout.options.skips(records.line)
-                && let Some(end) = plain::push_row(text, records.offset, delimiter, &mut columns)
-            {
-                lines.push(records.line);
-                (records.offset, records.line) = (end, records.line + 1);
-            }
-            let Some(line) = layout.next_row(&mut records, &mut fields, &mut empty_line)? else {
-                return Ok(Part { columns, lines, empty_line });
-            };
-            lines.push(line);
-            for (column, &field) in columns.iter_mut().zip(&fields) {
+        let mut part =
+            self.empty_part((chunk.lines as usize).min(chunk.text.len() / layout.width()) + 1);
+        let mut records = Records::new(&chunk.text, chunk.line, layout.dialect);
+        let mut fields = Vec::new();
+        while let Some(line) = layout.next_row(&mut records, &mut fields, &mut part.empty_line)? {
+            part.lines.push(line);
+            for (column, &field) in part.columns.iter_mut().zip(&fields) {
                 column.push(field, line, layout.dialect.is_sheet);
             }
         }
+        Ok(part)
     }
 
     pub(crate) fn remember_styles(&mut self, table: &Table) {
@@ -89,3 +87,6 @@ impl Parser {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

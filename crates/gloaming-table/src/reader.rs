@@ -1,27 +1,21 @@
 use std::io::{Cursor, Read};
-use std::sync::Arc;
 
-use crate::chunks::{Chunk, Chunks};
-use crate::column::Column;
-use crate::layout::Layout;
-use crate::limits::{LARGEST_WORKBOOK, MAX_CELLS};
+use crate::column::marks;
+use crate::layout::{Layout, footer};
 use crate::parser::Parser;
-use crate::records::Dialect;
+use crate::sheet::{self, Sheet};
 use crate::table::{Source, Table};
-use crate::text::Decoding;
-use crate::{Error, Notice, Options, delimiter, footer, marks, workbook};
-
-/// A chunk has this many bytes, and more for each column, to repay the making of its columns.
-const CHUNK: usize = 64 << 10;
-const CHUNK_PER_COLUMN: usize = 128;
-/// A batch ends after this many lines or bytes, which bounds the memory of its answers too.
-const BATCH_LINES: u64 = 1 << 14;
-const BATCH_BYTES: usize = 8 << 20;
+use crate::text::batches::Batches;
+use crate::text::chunks::{Chunk, Chunks};
+use crate::text::decoding::{Decoding, Flow};
+use crate::text::live::Live;
+use crate::{Error, Notice, Options, parallel};
 
 /// A file's rows as one small [`Table`] after another.
 ///
 /// Text is read in constant memory. A decimal mark is settled by the rows so far, and a later cell
-/// that contradicts it is a mistake. Each table has the notices that are new with it.
+/// that contradicts it is a mistake. Each table has the notices that are new with it, and the last
+/// may have no rows.
 ///
 /// ```
 /// use gloaming_table::{Options, Reader};
@@ -36,18 +30,14 @@ const BATCH_BYTES: usize = 8 << 20;
 /// ```
 pub struct Reader<'a> {
     pub(crate) batches: Batches<'a>,
+    /// The next batch, which was read while the last was parsed.
+    ahead: Option<Result<Vec<Chunk>, Error>>,
     parser: Parser,
-    /// How many of the notices, and how many rows, have been given out.
-    told: usize,
+    /// How many have been given out.
     rows: usize,
+    is_live: bool,
+    has_told_of_marks: bool,
     has_failed: bool,
-}
-
-/// The text of one batch after another, without any footer.
-pub(crate) struct Batches<'a> {
-    chunks: Chunks<'a>,
-    layout: Arc<Layout>,
-    notices: Vec<Notice>,
 }
 
 impl<'a> Reader<'a> {
@@ -55,52 +45,97 @@ impl<'a> Reader<'a> {
     ///
     /// # Errors
     /// If the input is no table, has no rows, leaves its layout in doubt or is past a
-    /// [limit](crate::limits).
-    pub fn new(mut input: impl Read + 'a, options: &Options) -> Result<Self, Error> {
-        let (mut start, mut notices) = (Vec::new(), Vec::new());
-        input.by_ref().take(8).read_to_end(&mut start)?;
-        let is_sheet = workbook::is_one(&start);
-        let text = if is_sheet {
-            input.take(LARGEST_WORKBOOK as u64).read_to_end(&mut start)?;
-            let text = workbook::as_text(&start, options.sheet.as_deref(), &mut notices)?;
-            Decoding::new(Box::new(Cursor::new(text)), Some("utf-8"))?
-        } else if let Some(sheet) = &options.sheet {
-            return Err(Error::NotAWorkbook(sheet.clone()));
+    /// [limit](crate::limits), or if the options fail their [`check`](Options::check).
+    pub fn new(input: impl Read + 'a, options: &Options) -> Result<Self, Error> {
+        Self::open(input, options, Ok)
+    }
+
+    /// As [`new`](Self::new), for an input that stays open, such as a pipe from an instrument. A
+    /// batch ends whenever the input pauses, so each line is given out as it comes.
+    ///
+    /// The layout is judged on what comes in the first tenth of a second, or else up to the first row.
+    /// A line that may be a footer waits for the next, unless [`Options::keep_footer`] is set.
+    ///
+    /// # Errors
+    /// As `new`.
+    pub fn live(input: impl Read + Send + 'static, options: &Options) -> Result<Self, Error> {
+        Ok(Self { is_live: true, ..Self::open(input, options, Live::new)? })
+    }
+
+    fn open<Input: Read, Text: Read + 'a>(
+        mut input: Input,
+        options: &Options,
+        as_text: impl FnOnce(Input) -> std::io::Result<Text>,
+    ) -> Result<Self, Error> {
+        options.check()?;
+        let start = sheet::read_signature(&mut input)?;
+        let is_workbook = [sheet::ZIP, sheet::COMPOUND_FILE].contains(&&*start);
+        options.check_applies(is_workbook)?;
+        let start = Cursor::new(start);
+        let mut notices = Vec::new();
+        let (text, sheet) = if is_workbook {
+            let (text, sheet) = read_workbook(start.chain(input), options, &mut notices)?;
+            (Decoding::new(Cursor::new(text), Some("utf-8"))?, Some(sheet))
         } else {
-            Decoding::new(Box::new(Cursor::new(start).chain(input)), options.encoding.as_deref())?
+            (Decoding::new(start.chain(as_text(input)?), options.encoding.as_deref())?, None)
         };
+        let options = options.skipping(sheet.iter().flat_map(|sheet| sheet.lines_to_skip(options)));
 
         let mut chunks = Chunks::new(text);
-        let head = chunks.head()?;
-        check_format(head)?;
-        let (declared, passed) = delimiter::declared(head).filter(|_| !is_sheet).unzip();
-        let (head, passed) = (&head[passed.unwrap_or(0)..], passed.unwrap_or(0));
-        let delimiter = match options.delimiter.or(declared) {
-            _ if is_sheet => workbook::DELIMITER,
-            Some(given) if !delimiter::is_possible(given) => return Err(Error::BadDelimiter),
-            given => given.unwrap_or_else(|| delimiter::detect(head, options)),
-        };
-        let dialect = Dialect { delimiter, is_sheet };
-        let (layout, offset, line) = Layout::detect(head, dialect, options, &mut notices)?;
-        chunks.start_at(passed + offset, line);
+        let mut layout = find_layout(&mut chunks, sheet.is_some(), &options, &mut notices)?;
+        layout.sheet = sheet.unwrap_or_default();
+        notices.extend(layout.sheet.hidden_rows(layout.start.line, &options));
+        chunks.start_at(layout.start.offset, layout.start.line);
         let parser = Parser::new(layout);
-        let batches = Batches { chunks, layout: parser.layout.clone(), notices };
-        Ok(Self { batches, parser, told: 0, rows: 0, has_failed: false })
+        Ok(Self {
+            batches: Batches { chunks, layout: parser.layout.clone(), notices },
+            ahead: None,
+            parser,
+            rows: 0,
+            is_live: false,
+            has_told_of_marks: false,
+            has_failed: false,
+        })
+    }
+
+    fn has_ended(&self) -> bool {
+        self.ahead.is_none() && self.batches.chunks.has_ended()
+    }
+
+    /// Adds the next batch to a table, and returns its text.
+    fn advance(&mut self, table: &mut Table) -> Result<Vec<Chunk>, Error> {
+        let chunks = self.ahead.take().unwrap_or_else(|| self.batches.next())?;
+        let mut parse = || self.parser.append(&chunks, table);
+        if self.is_live || self.batches.chunks.has_ended() {
+            parse()?;
+        } else {
+            let (parsed, next) = parallel::overlap(parse, || self.batches.next());
+            self.ahead = Some(next);
+            parsed?;
+        }
+        Ok(chunks)
     }
 
     fn finish(&mut self, mut table: Table) -> Result<Table, Error> {
-        marks::settle(&mut table.columns, &self.parser.layout, &mut self.batches.notices);
+        let layout = self.parser.layout.clone();
+        if let Some(notice) = marks::settle(&mut table.columns, &layout)
+            && !std::mem::replace(&mut self.has_told_of_marks, true)
+        {
+            self.batches.notices.push(notice);
+        }
         self.parser.remember_styles(&table);
-        if self.rows == 0 && self.batches.chunks.has_ended() {
+        if self.rows == 0 && self.has_ended() {
             if table.rows() == 0 {
                 return Err(Error::Empty);
-            } else if !self.parser.layout.options.keep_footer {
+            }
+            if !layout.options.keep_footer {
                 self.leave_out_summary(&mut table)?;
             }
         }
+        layout.sheet.check_formulas(&table)?;
         table.empty_line = self.parser.empty_line;
-        table.notices = self.batches.notices[self.told..].to_vec();
-        (self.told, self.rows) = (self.batches.notices.len(), self.rows + table.rows());
+        table.notices = std::mem::take(&mut self.batches.notices);
+        self.rows += table.rows();
         Ok(table)
     }
 
@@ -112,8 +147,9 @@ impl<'a> Reader<'a> {
         }
         for totals in table.columns.iter().map(|column| &column.totals) {
             if totals.first().is_some_and(|&row| row < table.rows() && footer::is_sum(table, row)) {
-                let lines: Vec<_> = totals.iter().map(|&row| table.line(row).to_string()).collect();
-                return Err(Error::Subtotals { lines: lines.join(",") });
+                return Err(Error::Subtotals {
+                    lines: totals.iter().map(|&row| table.line(row)).collect(),
+                });
             }
         }
         Ok(())
@@ -122,79 +158,41 @@ impl<'a> Reader<'a> {
     /// All the rows as one table. Their text is kept, unless `file` can give it again; its size then
     /// tells early of a table that is too large.
     pub(crate) fn read_all(mut self, file: Option<(Source, u64)>) -> Result<Table, Error> {
-        let (mut table, mut kept) = (Table::new(self.parser.layout.clone()), Vec::new());
-        let mut file = file.filter(|_| !self.parser.layout.dialect.is_sheet);
-        let mut chunks = self.batches.next()?;
-        let first_bytes = self.batches.chunks.input.bytes;
-        while !chunks.is_empty() {
-            let (is_first, mut appended) = (table.rows() == 0, Ok(()));
-            let mut append = || appended = self.parser.append(&chunks, &mut table);
-            let next = if self.batches.chunks.has_ended() {
-                append();
-                Ok(Vec::new())
-            } else {
-                // The next batch is read while this one is parsed.
-                rayon::in_place_scope(|scope| {
-                    scope.spawn(|_| append());
-                    self.batches.next()
-                })
-            };
-            let next = appended.and(next)?;
-            match &file {
-                None => kept.append(&mut chunks),
-                Some((_, size)) if is_first && !next.is_empty() => {
-                    let rows = table.rows() as f64 * *size as f64 / first_bytes as f64;
+        let mut table = Table::new(self.parser.layout.clone());
+        let file = file.filter(|_| !self.parser.layout.dialect.is_sheet);
+        let mut kept = Vec::new();
+        let mut bytes = 0;
+        while !self.has_ended() {
+            let is_first = bytes == 0;
+            let mut chunks = self.advance(&mut table)?;
+            bytes += chunks.iter().map(|chunk| chunk.text.len()).sum::<usize>();
+            match file {
+                None => {
+                    kept.append(&mut chunks);
+                    table.check_room_for_text(bytes)?;
+                }
+                Some((_, size)) if is_first && !self.has_ended() => {
+                    let text = size as f64 * self.batches.chunks.input.expansion();
+                    let rows = table.rows() as f64 * text / bytes as f64;
                     // With a margin, since later rows may be longer.
-                    table.reserve((0.8 * rows) as usize)?;
+                    table.reserve((0.85 * rows) as usize)?;
                 }
                 Some(_) => {}
             }
-            chunks = next;
         }
-        table.source = file.take().map_or(Source::Text(kept), |(source, _)| source);
+        table.source = file.map_or(Source::Text(kept), |(source, _)| source);
         self.finish(table)
     }
 
     fn next_batch(&mut self) -> Result<Option<Table>, Error> {
-        while !self.batches.chunks.has_ended() {
-            let (mut table, chunks) =
-                (Table::new(self.parser.layout.clone()), self.batches.next()?);
-            self.parser.append(&chunks, &mut table)?;
-            table.source = Source::Text(chunks);
-            if table.rows() > 0 || self.batches.chunks.has_ended() {
+        while !self.has_ended() {
+            let mut table = Table::new(self.parser.layout.clone());
+            table.source = Source::Text(self.advance(&mut table)?);
+            if table.rows() > 0 || self.has_ended() {
                 return self.finish(table).map(Some);
             }
         }
         Ok(None)
-    }
-}
-
-impl Batches<'_> {
-    /// The text of the next batch, which is empty at the end.
-    pub(crate) fn next(&mut self) -> Result<Vec<Chunk>, Error> {
-        let size = CHUNK + CHUNK_PER_COLUMN * self.layout.width();
-        let (mut chunks, last_line) = (Vec::new(), self.chunks.line() + BATCH_LINES);
-        while !self.chunks.has_ended()
-            && (chunks.len() < 2
-                || self.chunks.line() < last_line && chunks.len() * size < BATCH_BYTES)
-        {
-            let mut chunk = self.chunks.next(self.layout.dialect, size)?;
-            if self.chunks.has_ended()
-                && !self.layout.options.keep_footer
-                && let Some((offset, line)) = footer::find(&chunk, &self.layout)
-            {
-                chunk.text.truncate(offset);
-                self.notices.push(Notice::Footer { line });
-            }
-            let is_long = chunk.text.len() > BATCH_BYTES / 16;
-            chunks.push(chunk);
-            if is_long && chunks.iter().map(|chunk| chunk.text.len()).sum::<usize>() > BATCH_BYTES {
-                break;
-            }
-        }
-        let undecodable = self.chunks.input.notice.take();
-        self.notices.extend(undecodable.filter(|notice| !self.notices.contains(notice)));
-        Ok(chunks)
     }
 }
 
@@ -208,32 +206,39 @@ impl Iterator for Reader<'_> {
     }
 }
 
-impl Table {
-    /// Makes room for so many rows in all, or refuses them.
-    pub(crate) fn reserve(&mut self, rows: usize) -> Result<(), Error> {
-        let columns = self.columns.len();
-        if rows.saturating_mul(columns) > MAX_CELLS {
-            return Err(Error::TooManyCells { rows, columns });
+/// Judges the layout by the first lines. Where a live input pauses before its first row, it waits.
+fn find_layout(
+    chunks: &mut Chunks,
+    is_sheet: bool,
+    options: &Options,
+    notices: &mut Vec<Notice>,
+) -> Result<Layout, Error> {
+    loop {
+        let mut judgements = Vec::new();
+        let layout = Layout::detect(chunks.head()?, is_sheet, options, &mut judgements);
+        let lacks_row = match &layout {
+            Ok(layout) => !(layout.has_numbers() || judgements.is_empty() && layout.is_even()),
+            Err(Error::Empty | Error::OpenQuote { .. } | Error::NoHeaderThere { .. }) => true,
+            Err(_) => false,
+        };
+        if !lacks_row || chunks.input.flow != Flow::Paused {
+            notices.append(&mut judgements);
+            return layout;
         }
-        for Column { values, .. } in &mut self.columns {
-            if rows > values.capacity() {
-                let room = rows.max(values.capacity() / 2 * 3) - values.len();
-                values.try_reserve_exact(room).map_err(|_| Error::NoMemory { rows, columns })?;
-            }
-        }
-        Ok(())
+        chunks.input.flow = Flow::Open;
     }
 }
 
-/// Refuses what is often saved under a table's name.
-fn check_format(head: &str) -> Result<(), Error> {
-    let start = head.trim_start().chars().take(40).filter(|c| !c.is_whitespace());
-    let start = start.collect::<String>().to_lowercase();
-    let formats: [(_, &[&str]); 3] = [
-        ("a web page or XML", &["<!doctype", "<html", "<?xml", "<table>", "<tableborder"]),
-        ("JSON", &["{\"", "[{", "[["]),
-        ("a PDF", &["%pdf-"]),
-    ];
-    let found = formats.into_iter().find(|(_, signs)| signs.iter().any(|s| start.starts_with(s)));
-    found.map_or(Ok(()), |(format, _)| Err(Error::OtherFormat(format)))
+#[cfg(feature = "workbooks")]
+fn read_workbook(
+    input: impl Read,
+    options: &Options,
+    notices: &mut Vec<Notice>,
+) -> Result<(String, Sheet), Error> {
+    crate::workbook::read(input, options.sheet.as_deref(), notices)
+}
+
+#[cfg(not(feature = "workbooks"))]
+fn read_workbook(_: impl Read, _: &Options, _: &mut Vec<Notice>) -> Result<(String, Sheet), Error> {
+    Err(Error::Workbook("this build lacks the `workbooks` feature; save the table as CSV".into()))
 }

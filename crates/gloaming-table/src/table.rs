@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use rayon::prelude::*;
-
-use crate::chunks::Chunk;
 use crate::column::{Column, Content};
+use crate::in_memory::Texts;
 use crate::layout::Layout;
-use crate::memory::Texts;
-use crate::records::{Field, Records};
-use crate::{Error, Levels, Notice, Options, Place, Reader};
+use crate::text::chunks::Chunk;
+use crate::text::grid::Grid;
+use crate::text::records::{Field, Records};
+use crate::{Error, Levels, Notice, Options, Place, Reader, parallel};
 
 /// The text of a larger file is not kept, but read again if it is needed.
 const LARGEST_KEPT: u64 = 4 << 20;
@@ -79,11 +78,10 @@ impl Table {
     }
 
     pub(crate) fn new(layout: Arc<Layout>) -> Self {
-        let (columns, source) = (vec![Column::default(); layout.width()], Source::Text(Vec::new()));
         Self {
+            columns: vec![Column::default(); layout.width()],
             layout,
-            columns,
-            source,
+            source: Source::Text(Vec::new()),
             notices: Vec::new(),
             empty_line: None,
             jumps: Vec::new(),
@@ -94,7 +92,10 @@ impl Table {
     /// Counts more rows, on these lines.
     pub(crate) fn push_lines(&mut self, lines: &[u64]) {
         for run in lines.chunk_by(|above, below| above + 1 == *below) {
-            if self.jumps.last().is_none_or(|&(row, own)| own + (self.rows - row) as u64 != run[0])
+            if self
+                .jumps
+                .last()
+                .is_none_or(|&(row, line)| line + (self.rows - row) as u64 != run[0])
             {
                 self.jumps.push((self.rows, run[0]));
             }
@@ -161,7 +162,7 @@ impl Table {
 
     /// Whether the sheet hides this column.
     pub fn is_hidden(&self, column: usize) -> bool {
-        self.layout.hidden_columns.iter().any(|hidden| hidden.contains(&column))
+        self.layout.sheet.hidden_columns.iter().any(|hidden| hidden.contains(&column))
     }
 
     /// The position of the column of this name, whatever its spacing. Letter case counts only between
@@ -210,28 +211,25 @@ impl Table {
         add_row: impl Fn(&mut Part, usize, &[Field]) + Sync,
         mut take: impl FnMut(Part) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        /// The chunks whose parts are held at a time.
-        const AT_ONCE: usize = 16;
+        /// The chunks that are built while the parts of as many before them are passed on.
+        const AT_ONCE: usize = 8;
         let build = |chunk: &Chunk| {
-            let (mut part, mut row) = (Part::default(), self.rows_above(chunk.line));
-            let (mut records, mut fields) =
-                (Records::new(&chunk.text, chunk.line, self.layout.dialect), Vec::new());
-            while row < self.rows
-                && self.layout.next_row(&mut records, &mut fields, &mut None)?.is_some()
-            {
-                add_row(&mut part, row, &fields);
-                row += 1;
-            }
+            let mut part = Part::default();
+            self.for_each_row(chunk, |row, fields| add_row(&mut part, row, fields))?;
             Ok::<_, Error>(part)
         };
+        let mut pass_on =
+            |parts: Vec<Result<Part, Error>>| parts.into_iter().try_for_each(|part| take(part?));
         let mut visit = |chunks: &[Chunk]| {
-            chunks.chunks(AT_ONCE).try_for_each(|chunks| {
-                let parts: Vec<_> = match chunks {
-                    [only] => vec![build(only)],
-                    _ => chunks.par_iter().map(build).collect(),
-                };
-                parts.into_iter().try_for_each(|part| take(part?))
-            })
+            let build_all = |wave: &[Chunk]| parallel::map(wave, wave.len() > 1, build);
+            let mut waves = chunks.chunks(AT_ONCE);
+            let mut built = waves.next().map(build_all).unwrap_or_default();
+            for wave in waves {
+                let (next, passed) = parallel::overlap(|| build_all(wave), || pass_on(built));
+                passed?;
+                built = next;
+            }
+            pass_on(built)
         };
         let (file, old) = match &self.source {
             Source::Text(chunks) => return visit(chunks),
@@ -253,10 +251,40 @@ impl Table {
         }
     }
 
+    #[inline]
+    fn for_each_row(
+        &self,
+        chunk: &Chunk,
+        mut visit: impl FnMut(usize, &[Field]),
+    ) -> Result<(), Error> {
+        let rows = self.rows_above(chunk.line)..self.rows;
+        let mut fields = Vec::new();
+        if let Some(grid) = Grid::of(chunk, &self.layout) {
+            for (row, in_grid) in rows.zip(0..grid.rows()) {
+                fields.clear();
+                fields.extend(grid.row(in_grid));
+                visit(row, &fields);
+            }
+            return Ok(());
+        }
+        let mut records = Records::new(&chunk.text, chunk.line, self.layout.dialect);
+        for row in rows {
+            if self.layout.next_row(&mut records, &mut fields, &mut None)?.is_none() {
+                break;
+            }
+            visit(row, &fields);
+        }
+        Ok(())
+    }
+
     /// The number of rows that start before a line.
     fn rows_above(&self, line: u64) -> usize {
         let next = self.jumps.partition_point(|jump| jump.1 < line);
         let end = self.jumps.get(next).map_or(self.rows, |jump| jump.0.min(self.rows));
-        self.jumps[..next].last().map_or(0, |&(row, own)| end.min(row + (line - own) as usize))
+        self.jumps[..next].last().map_or(0, |&(row, first)| end.min(row + (line - first) as usize))
+    }
+
+    pub(crate) fn has_row_on(&self, line: u64) -> bool {
+        self.rows_above(line + 1) > self.rows_above(line)
     }
 }

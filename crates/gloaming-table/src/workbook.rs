@@ -1,142 +1,127 @@
 //! A sheet of an Excel or OpenDocument workbook becomes text, which is then read like any other.
 
-mod extent;
+mod appearance;
+mod binary;
+mod book;
 mod merged;
-mod sheet;
+mod ods;
+mod package;
+mod text;
+mod xlsx;
 
 use std::fmt::Display;
-use std::io::Cursor;
+use std::io::Read;
 
-use calamine::{Ods, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsb, Xlsx};
-use zip::ZipArchive;
+use calamine::{Reader, SheetType, SheetVisible};
 
+use self::book::Book;
 use self::merged::Filler;
-pub(crate) use self::sheet::DELIMITER;
-use self::sheet::SheetText;
+use self::text::SheetText;
 use crate::error::{excerpt, listed};
-use crate::limits::{LARGEST_WORKBOOK, MAX_SHEET_CELLS};
-use crate::names::folded;
+use crate::layout::names::folded;
+use crate::limits::LARGEST_WORKBOOK;
+use crate::sheet::Sheet;
 use crate::{Error, Notice};
 
 /// A table shows numbers within this many rows.
 const GLANCE: u32 = 1000;
-const ZIP: &[u8] = b"PK\x03\x04";
-const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
-
-type Book<'a> = Sheets<Cursor<&'a [u8]>>;
-
-/// Whether a file that starts so is a workbook, whatever its name.
-pub(crate) fn is_one(start: &[u8]) -> bool {
-    start.starts_with(ZIP) || start.starts_with(COMPOUND_FILE)
-}
 
 fn damaged(error: impl Display) -> Error {
     Error::Workbook(error.to_string())
 }
 
 /// The sheet that is asked for, or else the one visible sheet that holds a table.
-pub(crate) fn as_text(
-    bytes: &[u8],
+pub(crate) fn read(
+    input: impl Read,
     wanted: Option<&str>,
     notices: &mut Vec<Notice>,
-) -> Result<String, Error> {
-    let mut book = open(bytes)?;
-    let mut sheets = book.sheets_metadata().to_vec();
-    sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-    if let Some(wanted) = wanted {
-        let named = sheets.iter().find(|sheet| folded(&sheet.name) == folded(wanted));
-        let numbered = || sheets.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
-        let sheet = named.or_else(numbered).ok_or_else(|| Error::UnknownSheet {
-            name: excerpt(wanted),
-            sheets: listed(sheets.iter().map(|sheet| &*sheet.name)),
-        })?;
-        return Ok(read(&mut book, &sheet.name, u32::MAX)?.text);
+) -> Result<(String, Sheet), Error> {
+    let mut bytes = Vec::new();
+    if input.take(LARGEST_WORKBOOK as u64 + 1).read_to_end(&mut bytes)? > LARGEST_WORKBOOK {
+        return Err(Error::LargeWorkbook);
     }
+    let mut book = Book::open(&bytes)?;
+    let name = match wanted {
+        Some(wanted) => find(book.sheets.sheets_metadata(), wanted, notices)?,
+        None => choose(&mut book, notices)?,
+    };
 
-    sheets.retain(|sheet| sheet.visible == SheetVisible::Visible);
-    let (mut filled, mut tables) = (Vec::new(), Vec::new());
-    for sheet in sheets.iter().filter(|_| sheets.len() > 1) {
-        let start = read(&mut book, &sheet.name, GLANCE)?;
-        filled.extend((!start.text.is_empty()).then_some(&*sheet.name));
-        tables.extend((start.rows_with_numbers > 1).then_some(&*sheet.name));
+    let appearance = book.appearance(&name)?;
+    let mut filler = Filler::new(SheetText::new(&name), &appearance.merges);
+    let uncalculated =
+        book.read(&name, |position, value| filler.push(position, value).map(|()| true))?;
+    filler.end_row()?;
+    let SheetText { text, filled_rows, .. } = filler.sheet;
+    let line = |row| u64::from(row) + 1;
+    let hidden_columns = appearance.hidden_columns.iter();
+    let sheet = Sheet {
+        hidden_lines: filled_rows
+            .into_iter()
+            .filter(|&row| appearance.hides_row(row))
+            .map(line)
+            .collect(),
+        hidden_columns: hidden_columns
+            .map(|range| range.start as usize..range.end as usize)
+            .collect(),
+        uncalculated: uncalculated.into_iter().map(|(row, column)| (line(row), column)).collect(),
+    };
+    Ok((text, sheet))
+}
+
+fn is_visible(sheet: &calamine::Sheet) -> bool {
+    sheet.visible == SheetVisible::Visible
+}
+
+fn has_cells(sheet: &calamine::Sheet) -> bool {
+    sheet.typ == SheetType::WorkSheet
+}
+
+/// A number counts the tabs that the user sees, charts too. A hidden sheet is found by name alone.
+fn find(
+    sheets: &[calamine::Sheet],
+    wanted: &str,
+    notices: &mut Vec<Notice>,
+) -> Result<String, Error> {
+    let tabs = || sheets.iter().filter(|sheet| is_visible(sheet));
+    let is_named = |sheet: &&calamine::Sheet| folded(&sheet.name) == folded(wanted);
+    let numbered = || tabs().nth(wanted.parse::<usize>().ok()?.checked_sub(1)?);
+    let found = tabs().find(is_named).or_else(numbered).or_else(|| sheets.iter().find(is_named));
+    let sheet = found.filter(|sheet| has_cells(sheet)).ok_or_else(|| Error::UnknownSheet {
+        name: excerpt(wanted),
+        sheets: listed(tabs().filter(|sheet| has_cells(sheet)).map(|sheet| &*sheet.name)),
+    })?;
+    if !is_visible(sheet) {
+        notices.push(Notice::HiddenSheet(excerpt(&sheet.name)));
+    } else if !is_named(&sheet) {
+        notices.push(Notice::Sheet(excerpt(&sheet.name)));
     }
-    let name = match (&tables[..], &filled[..], sheets.first()) {
-        (&[only], ..) | ([], &[only], _) => only,
-        ([], [], first) => &first.ok_or(Error::Empty)?.name,
-        ([], several, _) | (several, ..) => {
+    Ok(sheet.name.clone())
+}
+
+fn choose(book: &mut Book, notices: &mut Vec<Notice>) -> Result<String, Error> {
+    let sheets =
+        book.sheets.sheets_metadata().iter().filter(|sheet| is_visible(sheet) && has_cells(sheet));
+    let names: Vec<_> = sheets.map(|sheet| sheet.name.clone()).collect();
+    let mut filled = Vec::new();
+    let mut tables = Vec::new();
+    for name in names.iter().filter(|_| names.len() > 1) {
+        let mut start = SheetText::new(name);
+        book.read(name, |position, value| {
+            if position.0 >= GLANCE {
+                return Ok(false);
+            }
+            start.push(position, value).map(|()| true)
+        })?;
+        filled.extend((!start.text.is_empty()).then_some(&**name));
+        tables.extend((start.rows_with_numbers > 1).then_some(&**name));
+    }
+    let name = match (&tables[..], &filled[..]) {
+        (&[only], _) | ([], &[only]) => only,
+        ([], []) => names.first().ok_or(Error::Empty)?,
+        ([], several) | (several, _) => {
             return Err(Error::SeveralSheets { sheets: listed(several.iter().copied()) });
         }
     };
     notices.extend((filled.len() > 1).then(|| Notice::Sheet(excerpt(name))));
-    Ok(read(&mut book, name, u32::MAX)?.text)
-}
-
-fn open(bytes: &[u8]) -> Result<Book<'_>, Error> {
-    let input = Cursor::new(bytes);
-    if bytes.len() > LARGEST_WORKBOOK {
-        return Err(Error::LargeWorkbook);
-    }
-    if bytes.starts_with(COMPOUND_FILE) {
-        // An encrypted .xlsx comes in the container of the older format.
-        if let Err(locked @ calamine::XlsxError::Password) = Xlsx::new(input.clone()) {
-            return Err(damaged(locked));
-        }
-        let mut options = XlsOptions::default();
-        options.max_cells = MAX_SHEET_CELLS;
-        return Xls::new_with_options(input, options).map(Sheets::Xls).map_err(damaged);
-    }
-    let mut archive = ZipArchive::new(input.clone()).map_err(damaged)?;
-    if archive.decompressed_size().is_some_and(|size| size > LARGEST_WORKBOOK as u128) {
-        return Err(Error::LargeWorkbook);
-    }
-    if let Ok(content) = archive.by_name("content.xml") {
-        extent::check(content)?;
-        return Ods::new(input).map(Sheets::Ods).map_err(damaged);
-    }
-    if archive.index_for_name("xl/workbook.bin").is_some() {
-        Xlsb::new(input).map(Sheets::Xlsb).map_err(damaged)
-    } else if archive.index_for_name("[Content_Types].xml").is_some() {
-        Xlsx::new(input).map(Sheets::Xlsx).map_err(damaged)
-    } else {
-        Err(Error::OtherFormat("a zip archive"))
-    }
-}
-
-/// The first rows of a sheet. Excel's newer formats are read cell by cell, so that the space
-/// between cells is never allocated.
-fn read(book: &mut Book, name: &str, rows: u32) -> Result<SheetText, Error> {
-    let merges = match book {
-        // A glance at the first rows can do without them.
-        _ if rows < u32::MAX => Vec::new(),
-        Sheets::Xlsx(book) => book.merge_cells_by_sheet_name(name).map_err(damaged)?,
-        Sheets::Xlsb(book) => book.merge_cells_by_sheet_name(name).map_err(damaged)?,
-        Sheets::Xls(book) => book.merge_cells_by_sheet_name(name).map_err(damaged)?,
-        Sheets::Ods(_) => Vec::new(),
-    };
-    let mut text = Filler::new(SheetText::new(name, rows), &merges);
-    match book {
-        Sheets::Xlsx(book) => {
-            let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
-            while let Some(cell) = cells.next_cell().map_err(damaged)?
-                && text.push(cell.get_position(), &cell.get_value().clone().into())?
-            {}
-        }
-        Sheets::Xlsb(book) => {
-            let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
-            while let Some(cell) = cells.next_cell().map_err(damaged)?
-                && text.push(cell.get_position(), &cell.get_value().clone().into())?
-            {}
-        }
-        Sheets::Xls(_) | Sheets::Ods(_) => {
-            let range = book.worksheet_range(name).map_err(damaged)?;
-            let (top, left) = range.start().unwrap_or_default();
-            for (row, column, value) in range.used_cells() {
-                if !text.push((top + row as u32, left + column as u32), value)? {
-                    break;
-                }
-            }
-        }
-    }
-    text.end_row()?;
-    Ok(text.sheet)
+    Ok(name.into())
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::cell::{self, Cell};
+use crate::column::cell::{self, Cell};
 use crate::column::{Column, Content};
-use crate::names::folded;
-use crate::records::Field;
+use crate::layout::names::folded;
+use crate::text::records::Field;
 use crate::{Error, Mark, Table};
 
 /// A column of results.
@@ -60,8 +60,8 @@ impl Table {
     ) -> io::Result<()> {
         let mut lengths = numbers
             .iter()
-            .map(|own| own.values.len())
-            .chain(texts.iter().map(|own| own.values.len()));
+            .map(|column| column.values.len())
+            .chain(texts.iter().map(|column| column.values.len()));
         if lengths.any(|length| length != self.rows()) {
             return Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
@@ -74,8 +74,9 @@ impl Table {
         };
         let marks: Vec<_> = self.columns.iter().map(mark).collect();
         let is_settled: Vec<_> = (self.columns.iter())
-            .map(|own| {
-                own.content() == Content::Numbers && (own.style.is_some() || own.mistake.is_none())
+            .map(|column| {
+                column.content() == Content::Numbers
+                    && (column.style.is_some() || column.mistake.is_none())
             })
             .collect();
         let add_row = |part: &mut String, row: usize, fields: &[Field]| {

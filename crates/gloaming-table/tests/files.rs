@@ -97,10 +97,10 @@ fn a_large_file_reads_alike_whole_in_batches_and_a_second_time() {
     let whole = Table::open(file.path(), &Options::default()).unwrap();
     let (notes, mut row) = (whole.texts(1).unwrap(), 0);
     for batch in Reader::new(text.as_bytes(), &Options::default()).unwrap().map(Result::unwrap) {
-        for (own, &x) in batch.numbers(0).unwrap().iter().enumerate() {
+        for (in_batch, &x) in batch.numbers(0).unwrap().iter().enumerate() {
             assert_eq!([x, whole.numbers(0).unwrap()[row]], [row as f64 + 0.5; 2]);
             assert_eq!(
-                [batch.line(own), whole.line(row)],
+                [batch.line(in_batch), whole.line(row)],
                 [(2 + 2 * row + row.div_ceil(1000)) as u64; 2]
             );
             assert_eq!(notes[row], Some(format!("two\r\nlines; \"{row}\"")));
@@ -144,7 +144,8 @@ proptest! {
         for (x, note, y) in &rows {
             writer.write_record([&format!("{x:e}"), note, &f64::to_string(y)]).unwrap();
         }
-        let options = Options { delimiter: Some(delimiter), ..Options::default() };
+        let mut options = Options::default();
+        options.delimiter = Some(delimiter);
         let table = Table::read(&writer.into_inner().unwrap()[..], &options).unwrap();
         let (x, notes, y) = (table.numbers(0).unwrap(), table.texts(1).unwrap(), table.numbers(2).unwrap());
         let found: Vec<_> = (0..table.rows()).map(|i| (x[i], notes[i].clone().unwrap(), y[i])).collect();
@@ -161,7 +162,9 @@ proptest! {
     ) {
         let rows = cells.chunks(2).map(|row| row.join("|") + end);
         let text = format!("a|b{end}0.5|0.5{end}{}", rows.collect::<String>());
-        let options = Options { header: Some(gloaming_table::Header::Line(1)), keep_footer: true, ..Options::default() };
+        let mut options = Options::default();
+        options.header = Some(gloaming_table::Header::Line(1));
+        options.keep_footer = true;
         let table = Table::read(text.replace('.', mark).replace('|', delimiter).as_bytes(), &options).unwrap();
         for (index, cell) in cells.iter().enumerate() {
             let found = table.numbers(index % 2).unwrap()[1 + index / 2];

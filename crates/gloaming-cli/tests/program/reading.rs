@@ -1,5 +1,9 @@
 //! Every command gives the same numbers for a file as people save it, or says what is in doubt.
 
+mod cells;
+mod live;
+mod workbooks;
+
 use std::fs;
 
 use serde_json::Value;
@@ -25,6 +29,16 @@ fn grouped(cell: &str, thousands: &str, decimal: &str) -> String {
     let Some((whole, fraction)) = cell.split_once('.') else { return cell.into() };
     let (high, low) = whole.split_at(whole.len().saturating_sub(3));
     format!("{high}{}{low}{decimal}{fraction}", if high.is_empty() { "" } else { thousands })
+}
+
+/// A line as R's `write.table` has it: parted by spaces, with a row name that has no heading.
+fn r_line(index: usize, line: &str, quote: &str, decimal: &str) -> String {
+    let quoted = |text: &str| format!("{quote}{text}{quote}");
+    let cell = |cell: &str| {
+        if cell.parse::<f64>().is_ok() { cell.replace('.', decimal) } else { quoted(cell) }
+    };
+    let name = (index > 0).then(|| quoted(&index.to_string()));
+    name.into_iter().chain(line.split(',').map(cell)).collect::<Vec<_>>().join(" ")
 }
 
 fn utf16(to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -89,7 +103,7 @@ same_as_clean! {
     other_letter_case: by_line(|index, line| if index == 0 { line.to_uppercase() } else { line.into() }),
     title: format!("Shore crabs, 2024\n\n{}", clean()),
     padded_title: format!("Shore crabs,,,\n,,,\n{}", clean()),
-    particulars_above_the_table: format!("Project,crabs,,\nDepth,12,14,3\n\n{}", clean()),
+    metadata_above_the_table: format!("Project,crabs,,\nDepth,12,14,3\n\n{}", clean()),
     excel_s_separator_line: format!("sep=;\n{}", clean().replace(',', ";")),
     row_of_units: clean().replacen('\n', "\n,mm,mg,g\n", 1),
     empty_rows: by_line(|index, line| format!("{line}{}", ["", "\n", "\n,,,"][index % 3])),
@@ -104,6 +118,15 @@ same_as_clean! {
     row_numbers: by_line(|index, line| if index == 0 { format!("Probe,{line}") } else { format!("{index},{line}") }),
     shuffled_identifiers: by_line(|index, line| if index == 0 { format!("{line},crab id") } else { format!("{line},{}", index * 7 % 31) }),
 
+    r_s_table: by_line(|index, line| r_line(index, line, "\"", ".")),
+    r_s_table_with_decimal_commas: by_line(|index, line| r_line(index, line, "\"", ",")),
+    r_s_table_without_quotes: by_line(|index, line| r_line(index, line, "", ".")),
+    r_s_table_with_commas_and_without_quotes: by_line(|index, line| r_line(index, line, "", ".").replace(' ', ",")),
+
+    calculated_formulas: workbook("calculated.xlsx"),
+    calculated_formulas_in_old_excel: workbook("calculated.xls"),
+    calculated_formulas_in_open_document: workbook("calculated.ods"),
+    uncalculated_totals: workbook("uncalculated_totals.xlsx"),
     excel: workbook("crabs.xlsx"),
     old_excel: workbook("crabs.xls"),
     open_document: workbook("crabs.ods"),
@@ -119,7 +142,7 @@ fn no_header() {
 fn each_doubt_names_the_option_that_settles_it() {
     let two_sheets = workbook("two_sheets.xlsx");
     let cases: [(&[u8], _, _, usize); 5] = [
-        (&two_sheets, "`Spring`, `Autumn` with --sheet", "--sheet autumn", 24),
+        (&two_sheets, "`Spring`, `Autumn`; to choose one, give --sheet", "--sheet autumn", 24),
         (
             b"a;b\n1,234;1\n2,500;2\n7,250;4\n",
             "line 2, column `a`: `1,234` could have",
@@ -224,7 +247,7 @@ fn rows_with_missing_values_are_skipped_and_named_by_their_line() {
 fn subtotals_are_refused_and_likely_slips_are_pointed_out() {
     let rows = clean().split_once('\n').unwrap().1.to_owned();
     let desk = Desk::with("d", format!("{}Total{}{rows}", clean(), summary(&clean(), 1.0)));
-    desk.refuses("allometry d --x länge --y mass", 1, "leave them out with --skip-lines 26");
+    desk.refuses("allometry d --x länge --y mass", 1, "to leave them out, give --skip-lines 26");
 
     desk.write("d", &(clean() + "North,-999,300,4\n"));
     let notices = desk.ok("fit d --target claw --inputs site,länge --model linear").err;
@@ -260,11 +283,4 @@ fn a_bare_matrix_is_taken_in_order() {
         "{}",
         run.out
     );
-}
-
-#[test]
-fn a_cell_merged_down_a_column_is_in_each_of_its_rows() {
-    let line = |file| format!("allometry @workbooks/{file} --x länge --y mass --group site");
-    let [merged, plain] = ["merged.xlsx", "crabs.csv"].map(|file| Desk::new().json(&line(file)));
-    assert_eq!(merged, plain);
 }

@@ -84,6 +84,77 @@ fn a_full_disk_is_named() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_open_stream_is_added_to() {
+    let desk = Desk::with("d", "room,humidity\n40,10\n");
+    for (output, is_error) in
+        [("/dev/stdout", false), ("/dev/fd/1", false), ("log", false), ("/dev/stderr", true)]
+    {
+        desk.write("log", "earlier\n");
+        let log = File::options().append(true).open(desk.0.path().join("log")).unwrap();
+        let mut command = desk.command(&format!("predict @fan.fis d --output {output}"));
+        let command = if is_error { command.stderr(log) } else { command.stdout(log) };
+        assert!(command.status().unwrap().success());
+        let log = desk.read("log");
+        assert!(log.starts_with("earlier\nroom,") && log.contains("\n40,10,85"), "{output}: {log}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_links_owner_and_permissions() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+
+    let desk = Desk::with("d", "room,humidity\n40,10\n");
+    let path = |name| desk.0.path().join(name);
+    let answers = desk.ok("predict @fan.fis d").out;
+    for old in ["short", &"long".repeat(100)] {
+        desk.write("first", old);
+        fs::hard_link(path("first"), path("second")).unwrap();
+        desk.ok("predict @fan.fis d --output second");
+        assert_eq!(desk.read("first"), answers);
+        fs::remove_file(path("second")).unwrap();
+    }
+
+    symlink("future", path("link")).unwrap();
+    desk.ok("predict @fan.fis d --output link");
+    assert_eq!(desk.read("future"), answers);
+
+    fs::set_permissions(path("future"), fs::Permissions::from_mode(0o640)).unwrap();
+    // Only the administrator may give a file away.
+    _ = chown(path("future"), Some(4321), Some(8765));
+    let about =
+        || path("future").metadata().map(|file| (file.uid(), file.gid(), file.mode())).unwrap();
+    let before = about();
+    desk.ok("predict @fan.fis d --output link");
+    assert_eq!(about(), before);
+    assert!(path("link").is_symlink());
+}
+
+#[test]
+fn control_characters_do_not_reach_the_terminal() {
+    let name = "a\u{1b}[31m\u{9b}2J\u{7f}";
+    let rows = (1..30).map(|row| format!("{},{},{}\n", row % 7, row * row % 11, row * 3 % 13));
+    let desk = Desk::with("d", format!("{name},b,c\n{}-999,1,1\n", rows.collect::<String>()));
+    desk.write("other", "b\n1\n");
+    for line in [
+        "fit d --target c --model linear --save m.json",
+        "show m.json",
+        "show m.json --json",
+        "cluster d --clusters 2",
+        "causal d --outcome c",
+        "predict m.json other",
+    ] {
+        let run = desk.run(line);
+        let printed = run.out + &run.err;
+        assert!(printed.contains("[31m"), "{line}: {printed}");
+        assert!(!printed.contains(|c: char| c.is_control() && c != '\n'), "{line}: {printed:?}");
+    }
+    assert_eq!(desk.json("fit d --target c --model linear")["inputs"][0], name);
+    assert!(desk.ok("predict m.json d").out.starts_with(name));
+}
+
+#[test]
 fn what_a_spreadsheet_would_run_stays_text() {
     let desk = Desk::with("d.csv", "x,@kind\n-1,=1+1\n-2,=1+1\n-3,=1+1\n8,it's\n9,it's\n7,it's\n");
     desk.ok("fit d.csv --target=@kind --save m.json");

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use calamine::{Data, Dimensions};
 
-use super::sheet::SheetText;
+use super::text::SheetText;
 use crate::Error;
 
 /// Passes a sheet's cells on in order, with the merged ones filled in.
@@ -26,9 +26,9 @@ impl Filler {
     }
 
     /// As [`SheetText::push`].
-    pub(super) fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<bool, Error> {
+    pub(super) fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<(), Error> {
         if *value == Data::Empty {
-            return Ok(true);
+            return Ok(());
         }
         if row != self.next.0 {
             self.end_row()?;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::Error;
-use crate::cell::{Cell, is_missing};
-use crate::records::Sample;
+use crate::column::cell::{Cell, is_missing};
+use crate::text::records::Sample;
 
 /// Positions among the sampled records.
 pub(crate) struct Opening {
@@ -17,11 +17,11 @@ pub(crate) struct Opening {
 /// Finds the first full row of numbers, and takes the fullest row of names above it as the header.
 pub(crate) fn find(records: &[Sample]) -> Result<Opening, Error> {
     let head = Head::new(records);
-    if let Some(header) = head.below_particulars() {
+    if let Some(header) = head.below_metadata() {
         return Ok(Opening { header: Some(header), units: None, body: header + 1 });
     }
     let numbers = records.iter().position(|record| head.is_row_of_numbers(record));
-    let above = &records[..numbers.unwrap_or(records.len().min(head.most_titles()))];
+    let above = &records[..numbers.unwrap_or(records.len().min(head.max_titles()))];
     if let Some(header) = head.best_names(above) {
         let units = Some(header + 1).filter(|&next| head.is_units(next));
         return Ok(Opening { header: Some(header), units, body: units.unwrap_or(header) + 1 });
@@ -92,7 +92,7 @@ impl<'a> Head<'a> {
     }
 
     /// A header after a blank line, below a short block that has numbers too, such as "Year, 2024".
-    fn below_particulars(&self) -> Option<usize> {
+    fn below_metadata(&self) -> Option<usize> {
         const LONGEST_BLOCK: usize = 20;
         let names = |record: &'a Sample| {
             self.numeric.iter().map(|&j| record.cell(j)).collect::<HashSet<_>>()
@@ -109,7 +109,7 @@ impl<'a> Head<'a> {
     }
 
     /// Where no row of numbers marks the start of the data, the header is among so many records.
-    fn most_titles(&self) -> usize {
+    fn max_titles(&self) -> usize {
         let is_sparse = |record: &&Sample| 2 * record.filled() <= self.fullest;
         1 + self.records.iter().take_while(is_sparse).count()
     }
@@ -203,14 +203,26 @@ impl<'a> Head<'a> {
         let stands_out = is_ordered && values.len() > 1 && 2 * unlike > values.len();
         let has_corner =
             record.cell(0).is_empty() && later.iter().all(|row| !row.cell(0).is_empty());
-        let are_years = values.iter().all(|v| (1800.0..2200.0).contains(v) && v.fract() == 0.0);
+        let is_year = |value: &f64| (1800.0..2200.0).contains(value) && value.fract() == 0.0;
+        let are_years = values.len() > 1 && is_ordered && values.iter().all(is_year);
+        let holds_years = |&column: &usize| {
+            later.iter().filter_map(|row| value(row.cell(column))).all(|value| is_year(&value))
+        };
+        let is_even = |row: &Sample| {
+            let values: Vec<_> = columns.iter().filter_map(|&j| value(row.cell(j))).collect();
+            values.len() > 3 && values.windows(3).all(|v| v[1] - v[0] == v[2] - v[1])
+        };
+        // Wavelengths or doses, within the range of the values below them.
+        let is_a_scale =
+            is_ordered && is_even(record) && later.len() > 2 && !later.iter().any(is_even);
 
         if (has_word && is_ordered)
             || (has_corner && !later.is_empty() && (counts_columns || stands_out))
-            || (stands_out && (are_years || counts_columns && values.len() > 2))
+            || (are_years && (stands_out || !columns.iter().any(holds_years)))
+            || (stands_out && counts_columns && values.len() > 2)
         {
             Ok(true)
-        } else if has_word || stands_out || (counts_columns && values.len() > 3) {
+        } else if has_word || stands_out || is_a_scale || (counts_columns && values.len() > 3) {
             Err(Error::DoubtfulHeader { line: record.line })
         } else {
             Ok(false)
@@ -219,12 +231,12 @@ impl<'a> Head<'a> {
 }
 
 /// Whether a value is far outside the rest of its column, or is whole where none of them is.
-fn is_unlike(own: f64, column: usize, later: &[Sample]) -> bool {
+fn is_unlike(first: f64, column: usize, later: &[Sample]) -> bool {
     let others: Vec<_> = later.iter().filter_map(|record| value(record.cell(column))).collect();
     let (low, high) = others.iter().fold((f64::MAX, f64::MIN), |(l, h), &v| (l.min(v), h.max(v)));
     let reach =
         (high - low).max(low.abs().max(high.abs())) * if others.len() < 3 { 9.0 } else { 1.0 };
-    let is_far = own < low - reach || own > high + reach;
-    let is_alone_whole = own.fract() == 0.0 && others.iter().all(|other| other.fract() != 0.0);
+    let is_far = first < low - reach || first > high + reach;
+    let is_alone_whole = first.fract() == 0.0 && others.iter().all(|other| other.fract() != 0.0);
     !others.is_empty() && is_far || others.len() > 2 && is_alone_whole
 }

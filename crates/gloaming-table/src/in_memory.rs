@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::column::Column;
 use crate::layout::Layout;
-use crate::records::Field;
 use crate::table::Source;
+use crate::text::records::Field;
 use crate::{Error, Table};
 
 /// The values of one column.
@@ -76,7 +76,7 @@ impl Table {
         for row in 0..self.rows() {
             let cells = (0..texts.len()).map(|column| self.text_in_memory(texts, row, column));
             let cells: Vec<_> = cells.map(Option::unwrap_or_default).collect();
-            let fields: Vec<_> = cells.iter().map(|raw| Field { raw, is_quoted: false }).collect();
+            let fields: Vec<_> = cells.iter().map(|raw| Field::unquoted(raw)).collect();
             visit(row, &fields);
         }
     }

@@ -17,17 +17,25 @@ pub(crate) struct Dialect {
     /// Whether the text was made from a sheet. Then a line is one of its rows, whatever breaks its
     /// cells hold; rows may be short; and every cell is quoted but those that are stored as numbers.
     pub is_sheet: bool,
+    /// Whether `\"` is a quotation mark within a cell, as R's `write.table` has it.
+    pub has_escapes: bool,
 }
 
 /// One cell of a record.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Field<'a> {
-    /// Without its quotation marks, but with any inner ones still doubled.
+    /// Without its quotation marks, but with any inner ones still doubled or escaped.
     pub raw: &'a str,
     pub is_quoted: bool,
+    pub has_escapes: bool,
 }
 
 impl<'a> Field<'a> {
+    #[inline]
+    pub(crate) fn unquoted(raw: &'a str) -> Self {
+        Self { raw, is_quoted: false, has_escapes: false }
+    }
+
     /// Without spaces, or the padding and marks that exports and joined files leave.
     #[inline]
     pub(crate) fn trimmed(self) -> &'a str {
@@ -39,16 +47,20 @@ impl<'a> Field<'a> {
         }
     }
 
+    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.trimmed().is_empty()
     }
 
     /// What the cell says, trimmed.
+    #[inline]
     pub(crate) fn text(self) -> Cow<'a, str> {
-        match self.trimmed() {
-            text if self.is_quoted && text.contains('"') => text.replace("\"\"", "\"").into(),
-            text => text.into(),
+        let text = self.trimmed();
+        if !self.is_quoted || !text.contains('"') {
+            return text.into();
         }
+        let is_escaped = self.has_escapes && text.contains("\\\"");
+        text.replace(if is_escaped { "\\\"" } else { "\"\"" }, "\"").into()
     }
 }
 
@@ -63,18 +75,25 @@ pub(crate) fn line_ends(text: &[u8]) -> u64 {
     (memchr_iter(b'\n', text).count() + lone_returns.count()) as u64
 }
 
-/// The mark that closes a quotation whose text starts at `from`.
-fn closing_quote(text: &[u8], mut from: usize) -> Option<usize> {
-    loop {
-        let at = from + memchr(b'"', &text[from..])?;
-        if text.get(at + 1) != Some(&b'"') {
-            return Some(at);
-        }
-        from = at + 2;
-    }
-}
-
 impl Dialect {
+    pub(crate) fn of_text(delimiter: u8) -> Self {
+        Self { delimiter, is_sheet: false, has_escapes: false }
+    }
+
+    /// The mark that closes a quotation whose text starts at `from`.
+    fn closing_quote(self, text: &[u8], mut from: usize) -> Option<usize> {
+        loop {
+            let at = from + memchr(b'"', &text[from..])?;
+            from = if self.has_escapes && text[at - 1] == b'\\' {
+                at + 1
+            } else if text.get(at + 1) == Some(&b'"') {
+                at + 2
+            } else {
+                return Some(at);
+            };
+        }
+    }
+
     fn parts_cells(self, byte: u8) -> bool {
         byte == self.delimiter || (self.delimiter == b' ' && byte == b'\t')
     }
@@ -86,7 +105,11 @@ impl Dialect {
         text: &[u8],
         most: usize,
     ) -> Result<(usize, u64), Option<usize>> {
-        let (mut outside, mut boundary, mut open, mut hidden) = (0, None, None, 0);
+        let mut outside = 0;
+        let mut boundary = None;
+        let mut open = None;
+        // The line ends within a sheet's cells, which do not count.
+        let mut hidden = 0;
         while outside < most && open.is_none() {
             let quote = memchr(b'"', &text[outside..most]).map_or(most, |at| outside + at);
             if let Some(at) = memrchr2(b'\n', b'\r', &text[outside..quote]) {
@@ -96,9 +119,10 @@ impl Dialect {
             let before = text[..quote].iter().rfind(|&&b| b != b' ' || self.delimiter == b' ');
             outside = quote + 1;
             if quote < most && before.is_none_or(|&b| self.parts_cells(b) || b"\r\n".contains(&b)) {
-                match closing_quote(text, outside) {
+                match self.closing_quote(text, outside) {
                     Some(close) if self.is_sheet => {
-                        (hidden, outside) = (hidden + line_ends(&text[quote..close]), close + 1);
+                        hidden += line_ends(&text[quote..close]);
+                        outside = close + 1;
                     }
                     Some(close) => outside = close + 1,
                     None => open = Some(quote),
@@ -135,7 +159,7 @@ impl<'a> Records<'a> {
             if fields.len() == MAX_COLUMNS {
                 return Err(Error::WideRow { line });
             }
-            fields.push(self.field()?);
+            fields.push(self.field(fields.len())?);
             self.offset += 1;
             match bytes.get(self.offset - 1) {
                 Some(b'\r') if bytes.get(self.offset) == Some(&b'\n') => self.offset += 1,
@@ -153,17 +177,17 @@ impl<'a> Records<'a> {
 
     /// Reads up to the delimiter or line end that closes a cell.
     #[inline]
-    fn field(&mut self) -> Result<Field<'a>, Error> {
+    fn field(&mut self, column: usize) -> Result<Field<'a>, Error> {
         let (bytes, runs) = (self.text.as_bytes(), self.dialect.delimiter == b' ');
         let mut start = self.offset;
         while bytes.get(start).is_some_and(|&byte| byte == b' ' || (runs && byte == b'\t')) {
             start += 1;
         }
         if bytes.get(start) == Some(&b'"') {
-            return self.quoted(start);
+            return self.quoted(start, column);
         }
         self.offset = self.end_of_cell(start);
-        Ok(Field { raw: &self.text[start..self.offset], is_quoted: false })
+        Ok(Field::unquoted(&self.text[start..self.offset]))
     }
 
     #[inline]
@@ -176,26 +200,44 @@ impl<'a> Records<'a> {
         from + end.unwrap_or(rest.len())
     }
 
-    fn quoted(&mut self, open: usize) -> Result<Field<'a>, Error> {
+    fn quoted(&mut self, open: usize, column: usize) -> Result<Field<'a>, Error> {
         let (bytes, stray) = (self.text.as_bytes(), Error::OpenQuote { line: self.line });
-        let Some(close) = closing_quote(bytes, open + 1) else { return Err(stray) };
+        let Some(close) = self.dialect.closing_quote(bytes, open + 1) else { return Err(stray) };
         self.offset = self.end_of_cell(close + 1);
         let (inner, after) = (&bytes[open + 1..close], &bytes[close + 1..self.offset]);
         let is_whole = after.iter().all(|byte| b" \t\0\x1a".contains(byte));
 
         if !self.dialect.is_sheet && inner.iter().any(|byte| b"\r\n".contains(byte)) {
-            // Two marks that each stand alone in a cell are ditto marks, with rows between them.
-            let parts = |byte: &u8| self.dialect.parts_cells(*byte);
-            let is_edge = |byte: Option<&u8>| byte.is_some_and(|b| parts(b) || b"\r\n".contains(b));
-            let is_ditto =
-                is_edge(inner.first()) && is_edge(inner.last()) && inner.iter().any(parts);
-            if is_ditto || !is_whole {
+            if self.are_ditto_marks(inner, column) || !is_whole {
                 return Err(stray);
             }
             self.line += line_ends(inner);
         }
         let raw = if is_whole { open + 1..close } else { open..self.offset };
-        Ok(Field { raw: &self.text[raw], is_quoted: is_whole })
+        Ok(Field {
+            raw: &self.text[raw],
+            is_quoted: is_whole,
+            has_escapes: self.dialect.has_escapes,
+        })
+    }
+
+    /// Whether the marks round some lines each stand alone in a cell of the same column.
+    fn are_ditto_marks(&self, between: &[u8], column: usize) -> bool {
+        let parts = |byte: &u8| self.dialect.parts_cells(*byte);
+        let ends_line = |byte: &u8| b"\r\n".contains(byte);
+        let is_edge = |byte: &u8| parts(byte) || ends_line(byte);
+        let delimiters = |line: Option<&[u8]>| {
+            let line = line.unwrap_or_default();
+            let is_run = |pair: &[u8]| self.dialect.delimiter == b' ' && pair.iter().all(parts);
+            line.iter().filter(|byte| parts(byte)).count()
+                - line.windows(2).filter(|pair| is_run(pair)).count()
+        };
+        let after_first = delimiters(between.split(ends_line).next());
+        let before_second = delimiters(between.rsplit(ends_line).next());
+        between.first().is_some_and(is_edge)
+            && between.last().is_some_and(is_edge)
+            && before_second == column
+            && after_first + before_second > 0
     }
 }
 

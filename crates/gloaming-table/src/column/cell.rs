@@ -58,7 +58,7 @@ fn doubtful_mark(text: &str) -> Option<Mark> {
     let (whole, [mark, fraction @ ..]) = digits.split_last_chunk::<4>()?;
     let fits = matches!(whole, [b'1'..=b'9', rest @ ..] if rest.len() < 3)
         && whole.iter().chain(fraction).all(u8::is_ascii_digit);
-    [Mark::Point, Mark::Comma].into_iter().find(|own| fits && own.symbol() == char::from(*mark))
+    [Mark::Point, Mark::Comma].into_iter().find(|kind| fits && kind.symbol() == char::from(*mark))
 }
 
 /// The finite number that a trimmed cell spells with this decimal mark.
@@ -92,7 +92,11 @@ fn with_comma(text: &[u8]) -> Option<f64> {
 #[cold]
 pub(crate) fn plain(text: &str, mark: Mark) -> Option<String> {
     let digits = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
-    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == mark.symbol()) {
+    // Dates, times and labels are turned away before anything is allocated.
+    let mantissa = digits.split(['e', 'E']).next().unwrap_or(digits);
+    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == mark.symbol())
+        || !mantissa.chars().all(|c| matches!(c, '0'..='9' | '.' | ',') || GROUPING.contains(&c))
+    {
         return None;
     }
     let sign = if text.starts_with(['-', '−']) { "-" } else { "" };

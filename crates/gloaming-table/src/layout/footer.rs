@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use crate::Table;
-use crate::cell::Cell;
-use crate::chunks::Chunk;
+use crate::column::cell::Cell;
 use crate::layout::Layout;
-use crate::records::{Records, Sample};
+use crate::text::chunks::Chunk;
+use crate::text::records::{Records, Sample};
 
 /// The most records of a footer.
 const LONGEST: usize = 20;
@@ -54,7 +54,8 @@ enum Kind {
 /// The offset and the line at which the last chunk's footer starts, if it has one.
 pub(crate) fn find(chunk: &Chunk, layout: &Layout) -> Option<(usize, u64)> {
     let mut records = Records::new(&chunk.text, chunk.line, layout.dialect);
-    let (mut last, mut summaries) = (VecDeque::new(), 0);
+    let mut last = VecDeque::new();
+    let mut summaries = 0;
     while let Some(record) = records.sample(|line| layout.options.skips(line)).ok()? {
         let kind = kind(&record, layout);
         summaries += usize::from(kind == Kind::Total);
@@ -63,7 +64,12 @@ pub(crate) fn find(chunk: &Chunk, layout: &Layout) -> Option<(usize, u64)> {
             last.pop_front();
         }
     }
-    let start = last.iter().rposition(|(kind, _)| *kind == Kind::Data)? + 1;
+    let start = match last.iter().rposition(|(kind, _)| *kind == Kind::Data) {
+        Some(data) => data + 1,
+        // A live input's rows may all be in earlier chunks.
+        None if chunk.line > layout.start.line && last.len() < LONGEST => 0,
+        None => return None,
+    };
     let tail = || last.range(start..);
     let totals = tail().filter(|(kind, _)| *kind == Kind::Total).count();
     // Where such labels stand among the rows too, the last is no different from those.
@@ -115,10 +121,10 @@ pub(crate) fn is_total(text: &str) -> bool {
 pub(crate) fn start_of_summary(table: &Table) -> Option<usize> {
     const LAST_ROWS: usize = 5;
     let (rows, is_set_off) = (table.rows(), |row| table.line(row) > table.line(row - 1) + 1);
-    let is_mean = |own: f64, above: &[f64]| {
+    let is_mean = |figure: f64, above: &[f64]| {
         let count = above.len() as f64;
         let mean = above.iter().sum::<f64>() / count;
-        (own - mean).abs() <= 0.01 * above.iter().map(|x| (x - mean).abs()).sum::<f64>() / count
+        (figure - mean).abs() <= 0.01 * above.iter().map(|x| (x - mean).abs()).sum::<f64>() / count
     };
     (rows.saturating_sub(LAST_ROWS).max(1)..rows).find(|&row| {
         let may_be_sum = row + 1 == rows || is_set_off(row);
@@ -128,8 +134,9 @@ pub(crate) fn start_of_summary(table: &Table) -> Option<usize> {
 
 /// Whether a row gives the sums of all above it.
 pub(crate) fn is_sum(table: &Table, row: usize) -> bool {
-    summarizes(table, row, |own, above| {
-        (above.iter().sum::<f64>() - own).abs() <= 1e-9 * above.iter().map(|x| x.abs()).sum::<f64>()
+    summarizes(table, row, |figure, above| {
+        (above.iter().sum::<f64>() - figure).abs()
+            <= 1e-9 * above.iter().map(|x| x.abs()).sum::<f64>()
     })
 }
 
@@ -137,7 +144,9 @@ pub(crate) fn is_sum(table: &Table, row: usize) -> bool {
 fn summarizes(table: &Table, row: usize, holds: impl Fn(f64, &[f64]) -> bool) -> bool {
     const MIN_ROWS: usize = 5;
     let mut telling = 0;
-    for values in table.columns.iter().map(|own| &own.values).filter(|own| !own[row].is_nan()) {
+    for values in
+        table.columns.iter().map(|column| &column.values).filter(|values| !values[row].is_nan())
+    {
         let above: Vec<_> = values[..row].iter().copied().filter(|x| !x.is_nan()).collect();
         if !holds(values[row], &above) {
             return false;

@@ -2,8 +2,8 @@
 
 use crate::Error;
 use crate::limits::LONGEST_ROW;
-use crate::records::{Dialect, line_ends};
-use crate::text::Decoding;
+use crate::text::decoding::{Decoding, Flow};
+use crate::text::records::{Dialect, line_ends};
 
 /// The last chunk is at least this long, so that it holds all of any footer.
 const TAIL: usize = 16 << 10;
@@ -23,18 +23,32 @@ pub(crate) struct Chunks<'a> {
     /// How much of `pending` has been given out.
     given: usize,
     line: u64,
+    /// Whether the last chunk was all that a live input had.
+    pub has_run_dry: bool,
+    /// Whether it ended in a carriage return, whose line feed may be still to come.
+    may_lack_feed: bool,
 }
 
 impl<'a> Chunks<'a> {
     pub(crate) fn new(input: Decoding<'a>) -> Self {
-        Self { input, pending: String::new(), given: 0, line: 1 }
+        Self {
+            input,
+            pending: String::new(),
+            given: 0,
+            line: 1,
+            has_run_dry: false,
+            may_lack_feed: false,
+        }
     }
 
-    /// The text not yet given out: at least `bytes` of it, unless the input ends.
+    /// The text not yet given out: at least `bytes` of it, unless the input ends or pauses.
     fn fill(&mut self, bytes: usize) -> Result<&str, Error> {
-        while self.pending.len() - self.given < bytes && !self.input.has_ended {
+        while self.pending.len() - self.given < bytes && self.input.flow == Flow::Open {
             self.pending.drain(..std::mem::take(&mut self.given));
             self.input.read(&mut self.pending)?;
+            if !self.pending.is_empty() && std::mem::take(&mut self.may_lack_feed) {
+                self.given = usize::from(self.pending.starts_with('\n'));
+            }
         }
         Ok(&self.pending[self.given..])
     }
@@ -45,17 +59,18 @@ impl<'a> Chunks<'a> {
         let is_filled = |line: &&str| line.contains(char::is_alphanumeric);
         let mut bytes = 256 << 10;
         loop {
-            let text = self.fill(bytes)?;
+            self.fill(bytes)?;
+            let text = &self.pending;
             // A text's first line has no control characters but tabs and colours.
             let mut first = text.bytes().take(1000).take_while(|byte| !b"\r\n".contains(byte));
             if first.any(|byte| byte < b'\t' || (0x0e..0x1a).contains(&byte)) {
                 return Err(Error::NotText);
             }
             let is_enough = text.split(['\r', '\n']).filter(is_filled).nth(LINES).is_some();
-            if text.len() < bytes {
+            if text.len() < bytes && self.input.flow == Flow::Ended {
                 return Ok(&self.pending);
             }
-            if is_enough || bytes > LONGEST_ROW {
+            if is_enough || text.len() < bytes || bytes > LONGEST_ROW {
                 let end = text.rfind(['\r', '\n']).map_or(0, |end| end + 1);
                 if text.len() - end > LONGEST_ROW {
                     return Err(Error::LongRow { line: 1 + line_ends(text.as_bytes()) });
@@ -68,11 +83,18 @@ impl<'a> Chunks<'a> {
 
     /// Passes over the start of the head, up to this offset, which is on this line.
     pub(crate) fn start_at(&mut self, offset: usize, line: u64) {
-        (self.given, self.line) = (offset, line);
+        self.given = offset;
+        self.line = line;
+    }
+
+    /// Keeps the end of the last chunk, which starts on this line, to be given out again.
+    pub(crate) fn take_back(&mut self, bytes: usize, line: u64) {
+        self.start_at(self.given - bytes, line);
+        self.may_lack_feed = false;
     }
 
     pub(crate) fn has_ended(&self) -> bool {
-        self.input.has_ended && self.given == self.pending.len()
+        self.input.flow == Flow::Ended && self.given == self.pending.len()
     }
 
     /// The next line to be given out.
@@ -83,10 +105,19 @@ impl<'a> Chunks<'a> {
     /// About `bytes` of text, or one record if that is longer.
     pub(crate) fn next(&mut self, dialect: Dialect, mut bytes: usize) -> Result<Chunk, Error> {
         let line = self.line;
+        if std::mem::take(&mut self.has_run_dry) {
+            self.input.flow = Flow::Open;
+        }
         loop {
-            let text = self.fill(bytes + TAIL)?;
-            let (end, lines) = if text.len() < bytes + TAIL {
+            self.fill(bytes + TAIL)?;
+            let text = &self.pending[self.given..];
+            let (end, lines) = if text.len() < bytes + TAIL && self.input.flow == Flow::Ended {
                 (text.len(), line_ends(text.as_bytes()))
+            } else if text.len() < bytes + TAIL {
+                let whole = dialect.last_boundary(text.as_bytes(), text.len()).unwrap_or_default();
+                self.has_run_dry = true;
+                self.may_lack_feed |= whole.0 == text.len() && text.ends_with('\r');
+                whole
             } else {
                 match dialect.last_boundary(text.as_bytes(), bytes) {
                     Ok(boundary) => boundary,
@@ -99,7 +130,7 @@ impl<'a> Chunks<'a> {
                 }
             };
             let text = text[..end].to_owned();
-            (self.given, self.line) = (self.given + end, line + lines);
+            self.start_at(self.given + end, line + lines);
             return Ok(Chunk { text, line, lines });
         }
     }

@@ -3,11 +3,10 @@
 use calamine::Data;
 
 use crate::Error;
-use crate::cell::Cell;
+use crate::column::cell::Cell;
 use crate::error::excerpt;
 use crate::limits::{LARGEST_WORKBOOK, MAX_SHEET_CELLS};
-
-pub(crate) const DELIMITER: u8 = b',';
+use crate::sheet::{DELIMITER, address};
 
 /// The last row and column with a value so far, each counted from 1.
 #[derive(Default)]
@@ -29,12 +28,7 @@ impl Reach {
         if self.cells() <= room {
             return Ok(());
         }
-        let places = std::iter::successors(Some(self.columns), |rest| {
-            Some((rest - 1) / 26).filter(|&r| r > 0)
-        });
-        let letters: Vec<_> =
-            places.map(|rest| char::from(b'A' + ((rest - 1) % 26) as u8)).collect();
-        let cell = format!("{}{}", letters.iter().rev().collect::<String>(), self.rows);
+        let cell = address(self.rows, self.columns - 1);
         Err(Error::LargeSheet { sheet: excerpt(sheet), cell })
     }
 
@@ -43,11 +37,13 @@ impl Reach {
     }
 }
 
+#[derive(Default)]
 pub(super) struct SheetText {
     pub text: String,
     pub rows_with_numbers: usize,
+    /// The rows that hold anything, in order.
+    pub filled_rows: Vec<u32>,
     name: String,
-    most_rows: u32,
     reach: Reach,
     /// The last cell written, and the last row with a number.
     last: Option<(u32, u32)>,
@@ -55,20 +51,16 @@ pub(super) struct SheetText {
 }
 
 impl SheetText {
-    pub(super) fn new(name: &str, most_rows: u32) -> Self {
-        let (text, name, reach) = (String::new(), name.into(), Reach::default());
-        Self { text, rows_with_numbers: 0, name, most_rows, reach, last: None, last_numbered: None }
+    pub(super) fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
     }
 
-    /// Adds the next cell, counted from 0, and returns whether more are wanted.
-    pub(super) fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<bool, Error> {
-        if row >= self.most_rows {
-            return Ok(false);
-        }
+    /// Adds the next cell, counted from 0.
+    pub(super) fn push(&mut self, (row, column): (u32, u32), value: &Data) -> Result<(), Error> {
         if matches!(value, Data::Empty)
             || matches!(value, Data::String(text) if text.trim().is_empty())
         {
-            return Ok(true);
+            return Ok(());
         }
         self.reach.extend(
             u64::from(row) + 1,
@@ -87,11 +79,14 @@ impl SheetText {
         self.text.extend(std::iter::repeat_n('\n', (row - last_row) as usize));
         self.text.extend(std::iter::repeat_n(char::from(DELIMITER), gap as usize));
 
+        if self.filled_rows.last() != Some(&row) {
+            self.filled_rows.push(row);
+        }
         let is_number = self.push_value(value);
         if is_number && self.last_numbered.replace(row) != Some(row) {
             self.rows_with_numbers += 1;
         }
-        Ok(true)
+        Ok(())
     }
 
     /// Returns whether it is a number, stored as one or not.
@@ -109,6 +104,7 @@ impl SheetText {
             }
             Data::Bool(is_true) => if *is_true { "TRUE" } else { "FALSE" }.into(),
             Data::DateTime(moment) => moment_text(moment),
+            Data::DurationIso(text) => iso_seconds(text).map_or_else(|| text.clone(), clock_text),
             other => other.to_string(),
         };
         self.text.extend(["\"", &text.replace('"', "\"\""), "\""]);
@@ -122,9 +118,7 @@ fn moment_text(moment: &calamine::ExcelDateTime) -> String {
     const END: f64 = 2_958_466.0;
     let days = moment.as_f64();
     if moment.is_duration() || !(1.0..END).contains(&days) {
-        let seconds = (days.abs() * 86_400.0).round() as u64;
-        let sign = if days < 0.0 { "-" } else { "" };
-        return format!("{sign}{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        return clock_text(days * 86_400.0);
     }
     let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();
     let time = match (hour, minute, second, milli) {
@@ -133,4 +127,30 @@ fn moment_text(moment: &calamine::ExcelDateTime) -> String {
         _ => format!(" {hour:02}:{minute:02}:{second:02}.{milli:03}"),
     };
     format!("{year:04}-{month:02}-{day:02}{time}")
+}
+
+/// A time of day or a duration, to the millisecond that spreadsheets keep.
+fn clock_text(seconds: f64) -> String {
+    let sign = if seconds < 0.0 { "-" } else { "" };
+    let millis = (seconds.abs() * 1000.0).round() as u64;
+    let whole = millis / 1000;
+    let text = format!(
+        "{sign}{:02}:{:02}:{:02}.{:03}",
+        whole / 3600,
+        whole / 60 % 60,
+        whole % 60,
+        millis % 1000
+    );
+    text.strip_suffix(".000").unwrap_or(&text).into()
+}
+
+/// The seconds of a duration as OpenDocument has it: `PT09H30M00.25S`.
+fn iso_seconds(text: &str) -> Option<f64> {
+    let (sign, text) = text.strip_prefix('-').map_or((1.0, text), |rest| (-1.0, rest));
+    let (hours, rest) = text.strip_prefix("PT")?.split_once('H')?;
+    let (minutes, seconds) = rest.strip_suffix('S')?.split_once('M')?;
+    let total = [hours, minutes, seconds]
+        .iter()
+        .try_fold(0.0, |total, part| Some(60.0 * total + part.parse::<f64>().ok()?));
+    Some(sign * total?)
 }

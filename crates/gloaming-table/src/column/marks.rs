@@ -3,20 +3,36 @@
 //! The column's other cells decide; failing that, the other columns; failing that, a point is
 //! decimal, unless the file looks as if it came from where points part thousands.
 
-use crate::column::{Column, Content, Mistake, Style};
+use crate::column::{Column, Content, Mistake, Spot, Style, cell};
 use crate::error::excerpt;
 use crate::layout::Layout;
-use crate::{Mark, Notice, cell};
+use crate::{Mark, Notice};
 
 const MARKS: [Mark; 2] = [Mark::Point, Mark::Comma];
 
-pub(crate) fn settle(columns: &mut [Column], layout: &Layout, notices: &mut Vec<Notice>) {
+/// Returns a notice of the first reading that is not sure.
+pub(crate) fn settle(columns: &mut [Column], layout: &Layout) -> Option<Notice> {
     let shows = |mark| {
-        let is_shown = |column: &Column| column.style.as_ref().is_some_and(|s| s.mark == mark);
-        columns.iter().any(|column| is_shown(column) && column.content() == Content::Numbers)
+        columns
+            .iter()
+            .any(|column| column.mark() == Some(mark) && column.content() == Content::Numbers)
     };
     let in_file = MARKS.map(shows);
+    let mut notice = None;
     for (column, name) in columns.iter_mut().zip(&layout.names.all) {
+        let unsure = |spot: &Spot, mark| Notice::Doubtful {
+            line: spot.line,
+            column: excerpt(name),
+            text: spot.text.clone(),
+            read_as: cell::plain(&spot.text, mark).unwrap_or_default(),
+        };
+        // Beside columns with points, "20,22" may be a list.
+        if let Some(Style { mark: Mark::Comma, shown_by: Some(spot) }) = &column.style
+            && in_file[Mark::Point as usize]
+            && column.mistake.is_none()
+        {
+            notice.get_or_insert_with(|| unsure(spot, Mark::Comma));
+        }
         let doubts = std::mem::take(&mut column.doubts);
         let first = MARKS.into_iter().find_map(|m| Some((m, doubts[m as usize].first.clone()?)));
         let Some((held, first)) = first else { continue };
@@ -28,11 +44,8 @@ pub(crate) fn settle(columns: &mut [Column], layout: &Layout, notices: &mut Vec<
                 column.mistake.get_or_insert(Mistake::Doubtful(first));
                 continue;
             };
-            let is_told = notices.iter().any(|notice| matches!(notice, Notice::Doubtful { .. }));
-            if !is_sure && !is_told && column.mistake.is_none() {
-                let read_as = cell::plain(&first.text, mark).unwrap_or_default();
-                let (line, text) = (first.line, first.text.clone());
-                notices.push(Notice::Doubtful { line, column: excerpt(name), text, read_as });
+            if !is_sure && column.mistake.is_none() {
+                notice.get_or_insert_with(|| unsure(&first, mark));
             }
             column.style = Some(Style { mark, shown_by: Some(first) });
         }
@@ -41,6 +54,7 @@ pub(crate) fn settle(columns: &mut [Column], layout: &Layout, notices: &mut Vec<
             column.values[row] = (column.values[row] * 1000.0).round();
         }
     }
+    notice
 }
 
 /// The decimal mark of a column whose only marks are doubtful ones of the kind `held`, and whether

@@ -1,0 +1,135 @@
+//! The cells of a regular chunk, found 64 bytes at a time (after Langdale and Lemire 2019).
+//!
+//! A chunk is regular if each line is a row with a cell for each column, and quotation marks stand
+//! only round whole cells. Any other is left to [`Records`](super::records::Records), which gives
+//! the same cells for these.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr_iter};
+
+use super::chunks::Chunk;
+use super::records::Field;
+use crate::layout::Layout;
+
+const BLOCK: usize = 64;
+
+pub(crate) struct Grid<'a> {
+    pub text: &'a str,
+    /// The offset of each cell, row after row, and then the end of the text.
+    starts: Vec<u32>,
+    width: usize,
+}
+
+impl<'a> Grid<'a> {
+    pub(crate) fn of(chunk: &'a Chunk, layout: &Layout) -> Option<Self> {
+        let bytes = chunk.text.as_bytes();
+        let dialect = layout.dialect;
+        let cells = chunk.lines as usize * layout.width();
+        let quotes = memchr_iter(b'"', bytes).count();
+        let may_be_regular = (1..=bytes.len()).contains(&cells)
+            && !dialect.is_sheet
+            && (quotes == 0 || !dialect.has_escapes)
+            && !layout.options.skips_any(chunk.line..chunk.line + chunk.lines);
+        if !may_be_regular {
+            return None;
+        }
+        let starts = starts(bytes, dialect.delimiter, quotes > 0, cells)?;
+        let grid = Self { text: &chunk.text, starts, width: layout.width() };
+
+        // With as many of these as there are line ends, there are none elsewhere.
+        let mut row_ends = grid.starts.iter().step_by(grid.width).skip(1);
+        let spans = || (0..grid.width).flat_map(|column| grid.column(column));
+        let is_regular = row_ends.all(|&end| bytes[end as usize - 1] == b'\n')
+            && grid.starts[cells] as usize == bytes.len()
+            && (quotes == 0 || 2 * spans().filter(|s| grid.is_quoted(s)).count() == quotes)
+            && (dialect.delimiter != b' '
+                || memchr(b'\t', bytes).is_none() && spans().all(|span| !span.is_empty()))
+            && (0..grid.rows()).all(|row| grid.row(row).any(|field| !field.is_empty()));
+        is_regular.then_some(grid)
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.starts.len() / self.width - usize::from(self.width == 1)
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = Field<'a>> {
+        (0..self.width).map(move |column| self.field(self.span(row, column)))
+    }
+
+    /// Where each cell of a column is in the text.
+    #[inline]
+    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = Range<usize>> {
+        (0..self.rows()).map(move |row| self.span(row, column))
+    }
+
+    #[inline(always)]
+    fn span(&self, row: usize, column: usize) -> Range<usize> {
+        let cell = row * self.width + column;
+        let end = self.starts[cell + 1] as usize - 1;
+        let has_return = column + 1 == self.width && self.text.as_bytes()[..end].ends_with(b"\r");
+        self.starts[cell] as usize..end - usize::from(has_return)
+    }
+
+    #[inline(always)]
+    pub(crate) fn field(&self, span: Range<usize>) -> Field<'a> {
+        let is_quoted = self.is_quoted(&span);
+        let inset = usize::from(is_quoted);
+        Field {
+            raw: &self.text[span.start + inset..span.end - inset],
+            is_quoted,
+            has_escapes: false,
+        }
+    }
+
+    #[inline(always)]
+    fn is_quoted(&self, span: &Range<usize>) -> bool {
+        matches!(self.text.as_bytes()[span.clone()], [b'"', .., b'"'])
+    }
+}
+
+/// Zero, and the offset after each delimiter or line feed outside quotations, if there are so many.
+fn starts(text: &[u8], delimiter: u8, has_quotes: bool, cells: usize) -> Option<Vec<u32>> {
+    let (blocks, rest) = text.as_chunks::<BLOCK>();
+    let mut last = [0; BLOCK];
+    last[..rest.len()].copy_from_slice(rest);
+
+    let mut starts = vec![0; 1 + cells + BLOCK];
+    let mut found = 1;
+    let mut quoted = 0u64;
+    for (block, offset) in blocks.iter().chain([&last]).zip((1..).step_by(BLOCK)) {
+        let mut ends = bits(block, |byte| byte == delimiter || byte == b'\n');
+        if has_quotes {
+            // A byte is within a quotation if an odd number of marks come before it.
+            let marks = bits(block, |byte| byte == b'"') ^ quoted >> 63;
+            quoted = [1, 2, 4, 8, 16, 32].iter().fold(marks, |odd, shift| odd ^ odd << shift);
+            ends &= !quoted;
+        }
+        let slots = starts.get_mut(found..)?.first_chunk_mut::<BLOCK>()?;
+        found += ends.count_ones() as usize;
+        // Eight at a time, whether or not there are as many, spares a branch that cannot be foreseen.
+        for eight in slots.as_chunks_mut::<8>().0 {
+            for slot in eight {
+                *slot = offset + ends.trailing_zeros();
+                ends &= ends.wrapping_sub(1);
+            }
+            if ends == 0 {
+                break;
+            }
+        }
+    }
+    starts.truncate(found);
+    (found == 1 + cells).then_some(starts)
+}
+
+/// A bit for each byte of a block. The comparisons compile to vector instructions.
+#[inline(always)]
+fn bits(block: &[u8; BLOCK], holds: impl Fn(u8) -> bool) -> u64 {
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut flags = [0; BLOCK];
+    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(holds(byte)));
+    // Left to itself, the compiler takes the vectors apart byte by byte.
+    let words = std::hint::black_box(&flags).as_chunks::<8>().0.iter();
+    words.rfold(0, |bits, word| bits << 8 | u64::from_le_bytes(*word).wrapping_mul(GATHER) >> 56)
+}
