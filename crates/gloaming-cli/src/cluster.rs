@@ -1,29 +1,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
-use gloaming::cluster::{self, Fuzzifier, Method, Setting};
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use gloaming::cluster::{Fuzzifier, Method, defaults};
 use gloaming::{
-    ClusterCount, ClusterRoles, ClusterSettings, Clustering, FuzzifierChoice, Model,
-    PredictSettings, Predictor,
+    ClusterCount, ClusterRoles, Clustering, FuzzifierChoice, GivenSettings, Model, PredictSettings,
+    Predictor,
 };
+use serde::Serialize;
 
 use crate::data::{ColumnChoice, Data};
 use crate::files::{self, save_text};
-use crate::options::{Presentation, Usage, at_least, number};
+use crate::options::{Presentation, finite};
 use crate::predict::write_answers;
 use crate::progress::with_bar;
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Scale {
-    /// Divide each column by its standard deviation
-    Standard,
-    /// Divide each column by its range
-    Range,
-    /// Keep the columns' own units
-    None,
-}
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -31,24 +22,8 @@ pub(crate) struct Arguments {
     data: Data,
     #[command(flatten)]
     columns: ColumnChoice,
-    /// How to cluster [default: fcm]
-    #[arg(long, value_parser = methods())]
-    method: Option<Method>,
-    /// How columns are made comparable [default: standard; for subtractive and mountain, range]
-    #[arg(long, value_enum)]
-    scale: Option<Scale>,
-    /// Compare the clusters with the known groups in this column, which is never an input
-    #[arg(long, value_name = "COL")]
-    labels: Option<String>,
-    /// The seed of every random choice
-    #[arg(long, value_name = "N", default_value_t)]
-    seed: u64,
     #[command(flatten)]
-    c_means: Box<CMeans>,
-    #[command(flatten)]
-    possibilistic: Box<Possibilistic>,
-    #[command(flatten)]
-    particular: Box<Particular>,
+    options: Box<ClusterOptions>,
 
     /// Write every row with its cluster, memberships, and any bounds and typicalities, as CSV
     #[arg(long, value_name = "FILE", help_heading = "Results")]
@@ -60,51 +35,94 @@ pub(crate) struct Arguments {
     presentation: Presentation,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
+struct ClusterOptions {
+    #[arg(long, value_parser = methods(), help = format!("How to cluster [default: {}]", Method::default()))]
+    method: Option<String>,
+    /// Divide each column by its standard deviation (as the c-means family does by default), by its
+    /// range (as subtractive and mountain do), or not at all
+    #[arg(long, value_name = "standard|range|none")]
+    scale: Option<String>,
+    /// Compare the clusters with the known groups in this column, which is never an input
+    #[arg(long, value_name = "COL")]
+    labels: Option<String>,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    c_means: CMeans,
+    #[command(flatten)]
+    #[serde(flatten)]
+    possibilistic: Possibilistic,
+    #[command(flatten)]
+    #[serde(flatten)]
+    particular: Particular,
+}
+
+#[derive(Args, Serialize)]
 #[command(next_help_heading = "With all but subtractive and mountain")]
 struct CMeans {
-    /// The number of clusters, or a range to search [default: 2..10]
+    /// The number of clusters, or a range to search [default: as many as the data shows]
     #[arg(long, value_name = "N|N1..N2", value_parser = count)]
     clusters: Option<ClusterCount>,
-    /// Near 1, clusters are crisp. Type-2 methods take an interval, gt2-fcm also M1..PEAK..M2, and
-    /// it2-fcm and it2-pfcm can estimate it [default: 2 or 1.5..2.5, or less where centres would collapse]
-    #[arg(long, value_name = "M|M1..M2|histogram", allow_negative_numbers = true, value_parser = fuzzifier)]
+    /// Let each row count as the number in this column, which is never an input
+    #[arg(long, value_name = "COL")]
+    weights: Option<String>,
+    /// Let far rows count in the scaling and the centres
+    #[arg(long)]
+    keep_outliers: bool,
+    #[arg(long, value_name = "M|M1..M2|histogram", allow_negative_numbers = true, value_parser = fuzzifier, help = format!(
+        "Near 1, clusters are crisp. Type-2 methods take an interval, gt2-fcm also M1..PEAK..M2, and it2-fcm and \
+         it2-pfcm can estimate it [default: {} or {}, or less where centres would collapse]",
+        defaults::FUZZIFIER, joined(&defaults::INTERVAL, "..")
+    ))]
     fuzzifier: Option<FuzzifierChoice>,
-    /// How many starts compete [default: 3; for regressions, 10]
-    #[arg(long, value_name = "N", value_parser = at_least(1))]
+    #[arg(long, value_name = "N", help = format!(
+        "How many starts compete [default: {}; for regressions, {}]", defaults::STARTS, defaults::REGRESSION_STARTS
+    ))]
     starts: Option<usize>,
-    /// The most iterations [default: 1000]
-    #[arg(long, value_name = "N", value_parser = at_least(1))]
-    max_iter: Option<usize>,
-    /// Stop when centres move less than this share of the spread; 0 runs every iteration [default: 1e-6]
-    #[arg(long, value_name = "T", value_parser = number("from 0 up", |t| t >= 0.0))]
+    #[arg(long = "max-iter", value_name = "N", help = format!("The most iterations [default: {}]", defaults::MAX_ITERATIONS))]
+    max_iterations: Option<usize>,
+    #[arg(long, value_name = "T", value_parser = finite, help = format!(
+        "Stop when centres move less than this share of the spread; 0 runs every iteration [default: {:e}]",
+        defaults::TOLERANCE
+    ))]
     tolerance: Option<f64>,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
 #[command(next_help_heading = "With possibilistic methods")]
 struct Possibilistic {
-    /// The exponent η of typicalities [default: 2; for it2-kpcm, 1.5..2.5]
-    #[arg(long, value_name = "E|E1..E2", value_parser = exponent)]
+    #[arg(long, value_name = "E|E1..E2", value_parser = exponent, help = format!(
+        "The exponent η of typicalities [default: {}; for it2-kpcm, {}]",
+        defaults::TYPICALITY_EXPONENT, joined(&defaults::INTERVAL, "..")
+    ))]
     typicality_exponent: Option<Fuzzifier>,
-    /// How far typicality reaches, in mean squared distances [default: 0.25; for pcm and it2-kpcm, 1]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = finite, help = format!(
+        "How far typicality reaches, in mean squared distances [default: {}; for pcm and it2-kpcm, {}]",
+        defaults::TYPICALITY_SCALE, defaults::MODE_TYPICALITY_SCALE
+    ))]
     typicality_scale: Option<f64>,
-    /// The weight of memberships in the centres [default: 1]
-    #[arg(long, value_name = "A")]
+    #[arg(long, value_name = "A", value_parser = finite, help = format!(
+        "The weight of memberships in the centres [default: {}]", defaults::BLEND_WEIGHT
+    ))]
     membership_weight: Option<f64>,
-    /// The weight of typicalities in the centres [default: 1]
-    #[arg(long, value_name = "B")]
+    #[arg(long, value_name = "B", value_parser = finite, help = format!(
+        "The weight of typicalities in the centres [default: {}]", defaults::BLEND_WEIGHT
+    ))]
     typicality_weight: Option<f64>,
-    /// The kernels' widths, in cluster sizes [default: 4; for multiple kernels, 2,4,8]
-    #[arg(long, value_name = "W,W", value_delimiter = ',')]
-    kernel_widths: Option<Vec<f64>>,
+    #[arg(long, value_name = "W,W", value_delimiter = ',', value_parser = finite, help = format!(
+        "The kernels' widths, in cluster sizes [default: {}; for multiple kernels, {}]",
+        defaults::KERNEL_WIDTH, joined(&defaults::KERNEL_WIDTHS, ",")
+    ))]
+    kernel_widths: Vec<f64>,
     /// Let each cluster weigh multiple kernels by gradient descent
     #[arg(long)]
     learn_kernel_weights: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Serialize)]
 #[command(next_help_heading = "With particular methods")]
 struct Particular {
     /// context-fcm: the column of each row's degree in the context, from 0 to 1
@@ -113,35 +131,40 @@ struct Particular {
     /// fcrm, it2-fcrm: the column that the lines predict [default: the last input]
     #[arg(long, value_name = "COL")]
     target: Option<String>,
-    /// gk: rows of a sphere pooled into each covariance; 0 for none [default: columns² / 4]
-    #[arg(long, value_name = "S")]
+    /// gk: rows of a sphere pooled into each covariance; 0 for none [default: from the columns]
+    #[arg(long, value_name = "S", value_parser = finite)]
     shrinkage: Option<f64>,
-    /// subtractive, mountain: how far a cluster reaches, in scaled units [default: 0.5]
-    #[arg(long, value_name = "R", value_parser = number("above 0", |r| r > 0.0))]
+    #[arg(long, value_name = "R", value_parser = finite, help = format!(
+        "subtractive, mountain: how far a cluster reaches, in scaled units [default: {}]", defaults::RADIUS
+    ))]
     radius: Option<f64>,
     /// mountain: the points along each column [default: from the radius]
-    #[arg(long, value_name = "N", value_parser = at_least(2))]
+    #[arg(long, value_name = "N")]
     grid: Option<usize>,
 }
 
-fn methods() -> impl TypedValueParser<Value = Method> {
+fn joined(values: &[f64], separator: &str) -> String {
+    values.iter().map(f64::to_string).collect::<Vec<_>>().join(separator)
+}
+
+fn methods() -> PossibleValuesParser {
     let value = |method: &Method| {
         PossibleValue::new(method.name()).help(format!("{} ({})", method.purpose(), method.title()))
     };
-    PossibleValuesParser::new(Method::ALL.iter().map(value)).try_map(|name| name.parse::<Method>())
+    PossibleValuesParser::new(Method::ALL.iter().map(value))
 }
 
-fn count(text: &str) -> Result<ClusterCount, String> {
+fn count(text: &str) -> Result<ClusterCount, &'static str> {
+    let whole = |text: &str| text.parse().or(Err("it must be a whole number, or two as in 2..20"));
     Ok(match text.split_once("..") {
-        Some((first, last)) => ClusterCount::Search(at_least(2)(first)?..=at_least(2)(last)?),
-        None => ClusterCount::Exactly(at_least(1)(text)?),
+        Some((first, last)) => ClusterCount::Search(whole(first)?..=whole(last)?),
+        None => ClusterCount::Exactly(whole(text)?),
     })
 }
 
-fn exponent(text: &str) -> Result<Fuzzifier, String> {
-    let values: Vec<_> =
-        text.split("..").map(number("above 1", |m| m > 1.0)).collect::<Result<_, _>>()?;
-    Fuzzifier::of_values(&values).ok_or("it must be at most three numbers".into())
+fn exponent(text: &str) -> Result<Fuzzifier, &'static str> {
+    let values: Vec<_> = text.split("..").map(finite).collect::<Result<_, _>>()?;
+    Fuzzifier::of_values(&values).ok_or("it must be at most three numbers")
 }
 
 fn fuzzifier(text: &str) -> Result<FuzzifierChoice, String> {
@@ -155,7 +178,7 @@ fn fuzzifier(text: &str) -> Result<FuzzifierChoice, String> {
 
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
-        let (settings, roles) = self.settings().map_err(usage)?;
+        let (roles, settings) = ClusterRoles::with_settings(GivenSettings::of(&self.options))?;
         files::check_outputs(
             &[&self.data.path],
             &[&self.output, &self.save, &self.presentation.report],
@@ -174,79 +197,4 @@ impl Arguments {
         }
         self.presentation.present(&clustering, &clustering.notices)
     }
-
-    /// With no method named, an option that fuzzy c-means lacks chooses its nearest relative.
-    fn method(&self) -> Method {
-        self.method.unwrap_or(match self.c_means.fuzzifier {
-            _ if self.particular.context.is_some() => Method::ContextFcm,
-            Some(FuzzifierChoice::Histogram | FuzzifierChoice::Given(Fuzzifier::Interval(_))) => {
-                Method::It2Fcm
-            }
-            _ => Method::Fcm,
-        })
-    }
-
-    fn settings(&self) -> Result<(ClusterSettings, ClusterRoles), cluster::Error> {
-        let (Self { c_means, possibilistic, particular, .. }, method) = (self, self.method());
-        let settings = ClusterSettings {
-            method,
-            scale: self.scale.map(|scale| match scale {
-                Scale::Standard => cluster::Scale::Standard,
-                Scale::Range => cluster::Scale::Range,
-                Scale::None => cluster::Scale::None,
-            }),
-            seed: self.seed,
-            clusters: c_means.clusters.clone(),
-            fuzzifier: c_means.fuzzifier,
-            starts: c_means.starts,
-            max_iterations: c_means.max_iter,
-            tolerance: c_means.tolerance,
-            typicality_exponent: possibilistic.typicality_exponent,
-            typicality_scale: possibilistic.typicality_scale,
-            membership_weight: possibilistic.membership_weight,
-            typicality_weight: possibilistic.typicality_weight,
-            kernel_widths: possibilistic.kernel_widths.clone(),
-            learn_kernel_weights: possibilistic.learn_kernel_weights,
-            shrinkage: particular.shrinkage,
-            radius: particular.radius,
-            grid: particular.grid,
-        };
-        let roles = ClusterRoles {
-            labels: self.labels.clone(),
-            context: particular.context.clone(),
-            target: particular.target.clone(),
-        };
-        settings.check()?;
-        roles.check(method)?;
-        if method.takes(Setting::Context) && roles.context.is_none() {
-            return Err(cluster::Error::Missing { what: "--context COL", method });
-        }
-        Ok((settings, roles))
-    }
-}
-
-fn usage(error: cluster::Error) -> Usage {
-    let cluster::Error::Inapplicable { setting, method } = error else {
-        return Usage(error.to_string());
-    };
-    let option = match setting {
-        Setting::Clusters => "clusters",
-        Setting::Context => "context",
-        Setting::Target => "target",
-        Setting::Fuzzifier => "fuzzifier",
-        Setting::EstimateFuzzifier => "fuzzifier histogram",
-        Setting::TypicalityExponent => "typicality-exponent",
-        Setting::TypicalityScale => "typicality-scale",
-        Setting::MembershipWeight => "membership-weight",
-        Setting::TypicalityWeight => "typicality-weight",
-        Setting::KernelWidths => "kernel-widths",
-        Setting::LearnKernelWeights => "learn-kernel-weights",
-        Setting::Shrinkage => "shrinkage",
-        Setting::Starts => "starts",
-        Setting::MaxIterations => "max-iter",
-        Setting::Tolerance => "tolerance",
-        Setting::Radius => "radius",
-        Setting::Grid => "grid",
-    };
-    Usage(format!("--{option} does not apply to --method {method}"))
 }

@@ -1,8 +1,14 @@
+//! Fitted clusters, of any method.
+
+mod assign;
+mod saved;
+
 use ndarray::{Array1, Array2, ArrayView1, Axis};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::prototypes::Shape;
-use crate::saved::{Saved, matrix};
+pub(crate) use self::assign::{Sharing, cap};
+pub(crate) use self::saved::{Saved, matrix};
+use crate::cmeans::prototypes::Shape;
 use crate::{Fuzzifier, FuzzifierEstimate, Method, Notice, Search};
 
 /// Fitted clusters, of any method. What only some methods have is an `Option`.

@@ -1,4 +1,6 @@
-use crate::{Method, Setting};
+use gloaming_kernel::SettingError;
+
+use crate::Method;
 
 /// Why rows cannot be clustered.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -19,6 +21,10 @@ pub enum Error {
     ContextDegree { row: usize, value: f64 },
     #[error("no row has a degree above 0 in the context")]
     EmptyContext,
+    #[error("the weight of row {row} is {value}, and must be from 0 to 1e300")]
+    Weight { row: usize, value: f64 },
+    #[error("every weight is zero, so there is nothing to cluster")]
+    NoWeight,
     #[error("the target is constant, so there are no regressions to tell apart")]
     ConstantTarget,
     #[error("in the starting centres, {0}")]
@@ -26,16 +32,10 @@ pub enum Error {
     #[error("`{0}` is not a method; choose from {names}",
         names = Method::ALL.iter().map(|method| method.name()).collect::<Vec<_>>().join(", "))]
     UnknownMethod(String),
-    #[error("{setting} does not apply to {method}")]
-    Inapplicable { setting: Setting, method: Method },
     #[error("{what} is no part of {method}")]
     Stray { what: &'static str, method: Method },
     #[error("{method} needs {what}")]
     Missing { what: &'static str, method: Method },
-    #[error("{method} cannot take so many values for {name}; {other} can")]
-    NeedsOtherMethod { name: &'static str, method: Method, other: Method },
-    #[error("the values of {name} must ascend, but are {values:?}")]
-    Unordered { name: &'static str, values: Vec<f64> },
     #[error("there are {found} {what}, and the limit is {limit}")]
     TooMany { what: &'static str, found: usize, limit: usize },
     #[error(
@@ -50,6 +50,12 @@ pub enum Error {
     GridTooLarge { points: usize, columns: usize, limit: usize },
     #[error("no point of the grid is near any row; use a finer grid or a larger radius")]
     GridTooCoarse,
+}
+
+impl From<SettingError> for Error {
+    fn from(error: SettingError) -> Self {
+        Self::Input(error.into())
+    }
 }
 
 pub(crate) fn at_most(what: &'static str, found: usize, limit: usize) -> Result<(), Error> {

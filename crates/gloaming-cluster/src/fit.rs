@@ -1,38 +1,55 @@
 //! A fit of the c-means family, from the array to the clusters.
 
-mod start;
+use gloaming_kernel::{Progress, Scale, Scaling, Summary, check};
+use ndarray::Array2;
 
-use gloaming_kernel::{Progress, Scale, Scaling, Summary, summarize};
-use ndarray::ArrayView2;
-
-use crate::collapse::safe_fuzzifier;
-use crate::context::rows_within;
-use crate::driver::{Limits, Run};
+use crate::clusters::{Saved, matrix};
+use crate::cmeans::collapse::safe_fuzzifier;
+use crate::cmeans::driver::{Limits, Run};
+use crate::cmeans::moments::MAX_COLUMNS;
+use crate::cmeans::pass::mean_distances;
+use crate::cmeans::prototypes::{Prototypes, reorder};
+use crate::cmeans::rows::Rows;
+use crate::data::Data;
 use crate::error::at_most;
-use crate::fcm::{FUZZIFIER, Start};
-use crate::histogram::{self, EstimateStop, FuzzifierEstimate};
-use crate::metric::Metric;
-use crate::moments::MAX_COLUMNS;
-use crate::prototypes::{Prototypes, reorder};
-use crate::rows::Rows;
-use crate::saved::Saved;
-use crate::typicality::{Typicality, mean_distances};
-use crate::{Clusters, Error, Fuzzifier, FuzzyCMeans, Method, Notice};
+use crate::estimator::{self, EstimateStop, FuzzifierEstimate};
+use crate::variants::typicality::Typicality;
+use crate::variants::{Beginning, Engine, Geometry, Setup, metric};
+use crate::{
+    ClusterSettings, Clusters, Error, Fuzzifier, FuzzifierChoice, Method, Notice, defaults,
+};
 
 /// Centres coincide if they are closer than this share of the data's spread, and than their rows.
 const COINCIDENT: f64 = 0.1;
-/// The default interval of the fuzzifier, where the data allows it.
-const USUAL_INTERVAL: [f64; 2] = [1.5, 2.5];
 /// How often a default fuzzifier is brought halfway to 1 to part coincident centres.
 const MAX_RETRIES: i32 = 4;
 
+/// What a fit is to find, as the user or the search has decided.
+#[derive(Clone)]
+pub(crate) struct Plan {
+    pub clusters: usize,
+    /// Where to start, in the data's units.
+    pub centers: Option<Array2<f64>>,
+}
+
+impl Plan {
+    pub(crate) fn of_count(clusters: usize) -> Self {
+        Self { clusters, centers: None }
+    }
+
+    pub(crate) fn from_centers(centers: &[Vec<f64>]) -> Self {
+        Self { centers: Some(matrix(centers)), ..Self::of_count(centers.len()) }
+    }
+}
+
 /// Settings, with the rows made ready for them.
 struct Fit<'a> {
-    settings: &'a FuzzyCMeans,
+    settings: &'a ClusterSettings,
     method: Method,
     clusters: usize,
     scaling: Scaling,
     rows: Rows,
+    given: Option<Prototypes>,
     limits: Limits,
     notices: Vec<Notice>,
 }
@@ -47,28 +64,24 @@ struct Outcome {
 }
 
 pub(crate) fn fit(
-    settings: &FuzzyCMeans,
-    clusters: usize,
-    x: ArrayView2<f64>,
+    settings: &ClusterSettings,
+    plan: &Plan,
+    data: &Data,
     progress: Progress,
 ) -> Result<Clusters, Error> {
-    let method = settings.method;
-    if method == Method::ContextFcm && settings.context.is_none() {
-        return Err(Error::Missing { what: "each row's degree in a context", method });
-    }
-    let (x, context) = rows_within(x, settings.context.as_ref().map(Into::into))?;
-    let mut fit = Fit::new(settings, clusters, x.view())?;
-    fit.rows.set_context(context.as_deref(), 2.0);
+    let mut fit = Fit::new(settings, plan, data)?;
     let fuzzifier = fit.fuzzifier()?;
     let mut attempt = |fuzzifier: Fuzzifier, progress| {
-        fit.rows.set_context(context.as_deref(), fuzzifier.middle());
+        if settings.method.takes("context") {
+            fit.rows.set_weights(data.weights_at(fuzzifier.middle()));
+        }
         fit.attempt(fuzzifier, progress)
     };
 
     let mut outcome = attempt(fuzzifier, progress)?;
     // The safe fuzzifier keeps all centres off the grand mean, but some may still share one group.
-    let is_free = settings.fuzzifier.is_none() && matches!(settings.start, Start::Count(_));
-    if outcome.coincident.is_some() && is_free && !method.seeks_modes() {
+    let is_free = settings.fuzzifier.is_none() && settings.init.is_none();
+    if outcome.coincident.is_some() && is_free && !settings.method.seeks_modes() {
         for retry in 1..=MAX_RETRIES {
             let crisper = fuzzifier.map(|m| 1.0 + (m - 1.0) * 0.5f64.powi(retry));
             let rival = attempt(crisper, progress.between(1.0, 1.0))?;
@@ -82,28 +95,32 @@ pub(crate) fn fit(
 }
 
 impl<'a> Fit<'a> {
-    fn new(settings: &'a FuzzyCMeans, clusters: usize, x: ArrayView2<f64>) -> Result<Self, Error> {
+    fn new(settings: &'a ClusterSettings, plan: &Plan, data: &Data) -> Result<Self, Error> {
         let method = settings.method;
-        let summaries = summarize(x)?;
-        let scale = if method.is_regression() { Scale::Standard } else { settings.scale };
+        let clusters = plan.clusters;
+        let summaries = data.summaries()?;
+        let scale = settings.scale.filter(|_| !method.is_regression()).unwrap_or(Scale::Standard);
         let scaling = Scaling::new(&summaries, scale);
-        let rows = Rows::new(scaling.pack(x));
+        let mut rows = Rows::new(scaling.pack(data.x.view()));
+        rows.set_weights(data.weights_at(defaults::FUZZIFIER));
         rows.check_distinct(clusters)?;
         if method.is_regression() && summaries.last().is_some_and(Summary::is_constant) {
             return Err(Error::ConstantTarget);
         }
-        at_most("clusters", clusters, FuzzyCMeans::MAX_CLUSTERS)?;
-        if method.is_regression() || method == Method::GustafsonKessel {
+        at_most("clusters", clusters, ClusterSettings::MAX_CLUSTERS)?;
+        if matches!(method.recipe().geometry, Geometry::Lines | Geometry::Ellipsoids) {
             at_most("columns for a method that fits covariances", rows.tiles.width(), MAX_COLUMNS)?;
         }
 
         let limits = Limits {
             spread: spread(&summaries, &scaling),
-            tolerance: settings.tolerance,
-            iterations: settings.max_iterations,
+            tolerance: settings.tolerance.unwrap_or(defaults::TOLERANCE),
+            iterations: settings.max_iterations.unwrap_or(defaults::MAX_ITERATIONS),
         };
         let notices = scaling.constant().map(|column| Notice::ConstantColumn { column }).collect();
-        Ok(Self { settings, method, clusters, scaling, rows, limits, notices })
+        let given = plan.centers.as_ref().map(|centers| scaled_start(centers, &scaling));
+        let given = given.transpose().map_err(Error::Start)?;
+        Ok(Self { settings, method, clusters, scaling, rows, given, limits, notices })
     }
 
     /// The fuzzifier; or, for the estimator, its bounds.
@@ -112,63 +129,75 @@ impl<'a> Fit<'a> {
             if self.method.is_regression() { enough } else { safe_fuzzifier(&self.rows, enough) }
         };
         let fuzzifier = match self.settings.fuzzifier {
-            Some(given) if self.clusters > 1 && matches!(self.settings.start, Start::Count(_)) => {
-                let (largest, safe) = (given.ends()[1], safe(given.ends()[1]));
-                self.notices.extend(
-                    (largest > safe).then_some(Notice::UnsafeFuzzifier { given: largest, safe }),
-                );
+            Some(FuzzifierChoice::Given(given)) => {
+                let largest = given.ends()[1];
+                let is_checked = self.clusters > 1 && self.settings.init.is_none();
+                let safe = if is_checked { safe(largest) } else { largest };
+                if largest > safe {
+                    self.notices.push(Notice::UnsafeFuzzifier { given: largest, safe });
+                }
                 given
             }
-            Some(given) => given,
-            None if self.settings.estimates_fuzzifier => {
-                Fuzzifier::Interval(histogram::bounds(&self.rows, self.clusters))
+            Some(FuzzifierChoice::Histogram) => {
+                Fuzzifier::Interval(estimator::bounds(&self.rows, self.clusters))
             }
             None if self.method.has_bounds() => {
                 // Clamping both ends would leave the interval no width.
-                let high = safe(USUAL_INTERVAL[1]);
+                let high = safe(defaults::INTERVAL[1]);
                 Fuzzifier::Interval([1.0 + (high - 1.0) / 3.0, high])
             }
-            None => Fuzzifier::Fixed(safe(2.0)),
+            None => Fuzzifier::Fixed(safe(defaults::FUZZIFIER)),
         };
-        fuzzifier.suited_to(self.method, FUZZIFIER)
+        Ok(fuzzifier.suited_to(self.method, "fuzzifier")?)
     }
 
     fn attempt(&self, mut fuzzifier: Fuzzifier, progress: Progress) -> Result<Outcome, Error> {
-        let (rows, bounds) =
-            (&self.rows, self.settings.estimates_fuzzifier.then(|| fuzzifier.ends()));
+        let &Self { settings, ref rows, clusters, limits, .. } = self;
+        let Engine::CMeans(begin) = self.method.recipe().engine else {
+            return Err(Error::Stray { what: "a number of clusters", method: self.method });
+        };
+        let bounds =
+            (settings.fuzzifier == Some(FuzzifierChoice::Histogram)).then(|| fuzzifier.ends());
         if let Some([low, high]) = bounds {
-            fuzzifier = Fuzzifier::Interval(USUAL_INTERVAL.map(|m| m.clamp(low, high)));
+            fuzzifier = Fuzzifier::Interval(defaults::INTERVAL.map(|m| m.clamp(low, high)));
         }
-        let (mut run, mut formula) = self.start(fuzzifier, progress.between(0.0, 0.4))?;
-        let (mut estimate, mut progress) = (None, progress.between(0.4, 1.0));
+        let setup =
+            Setup { settings, rows, clusters, given: self.given.clone(), fuzzifier, limits };
+        let Beginning { mut run, formula, typicality } = begin(&setup, progress.between(0.0, 0.4))?;
+        let advance = |run: Run, m, limits, progress| {
+            let update = |rows: &Rows, before: &_, next: &mut _| formula(m, rows, before, next);
+            run.advance(rows, &update, limits, progress)
+        };
+
+        let mut estimate = None;
+        let mut progress = progress.between(0.4, 1.0);
         if let Some(bounds) = bounds {
-            let limits = Limits { tolerance: 100.0 * self.limits.tolerance, ..self.limits };
+            let limits = Limits { tolerance: 100.0 * limits.tolerance, ..limits };
             let rounds = progress.between(0.0, 0.8);
-            let found = histogram::estimate(rows, bounds, fuzzifier.ends(), |ends, round| {
-                formula.weights.planes = Fuzzifier::Interval(ends).planes();
+            let found = estimator::estimate(rows, bounds, fuzzifier.ends(), |ends, round| {
                 let progress =
                     rounds.between(1.0 - 0.7f64.powi(round), 1.0 - 0.7f64.powi(round + 1));
-                let moved = run.clone().advance(rows, &formula, limits, progress)?;
+                let moved = advance(run.clone(), Fuzzifier::Interval(ends), limits, progress)?;
                 run = Run::from(moved.prototypes);
                 Ok(run.prototypes.centers.clone())
             })?;
             fuzzifier = Fuzzifier::Interval(found.fuzzifier());
-            formula.weights.planes = fuzzifier.planes();
-            (estimate, progress) = (Some(found), progress.between(0.8, 1.0));
+            estimate = Some(found);
+            progress = progress.between(0.8, 1.0);
         }
-        let run = run.advance(rows, &formula, self.limits, progress)?;
+        let run = advance(run, fuzzifier, limits, progress)?;
 
-        let metric = Metric::new(&run.prototypes)?;
-        let weights = formula.weights.for_pass(rows, &metric).into_owned();
+        let metric = metric(&run.prototypes)?;
+        let typicality = typicality.map(|typicality| typicality.at_last(rows, &*metric));
         let is_coincident = |&(i, j, gap): &(usize, usize, f64)| {
             gap < COINCIDENT * self.limits.spread && {
-                let squares = mean_distances(rows, &metric, fuzzifier.middle());
+                let squares = mean_distances(rows, &*metric, fuzzifier.middle());
                 gap * gap < squares[i].max(squares[j])
             }
         };
         let coincident =
             run.prototypes.closest_pair().filter(is_coincident).map(|(i, j, _)| [i, j]);
-        let typicality = weights.possibilistic.map(|(_, typicality)| typicality);
+        drop(metric);
         Ok(Outcome { run, fuzzifier, typicality, estimate, coincident })
     }
 
@@ -178,7 +207,7 @@ impl<'a> Fit<'a> {
         let Run { mut prototypes, iterations, movement, last } = run;
 
         let mut order: Vec<_> = (0..self.clusters).collect();
-        if matches!(settings.start, Start::Count(_)) {
+        if settings.init.is_none() {
             order.sort_by(|&a, &b| prototypes.center(a)[0].total_cmp(&prototypes.center(b)[0]));
             prototypes.reorder(&order);
             if let Some(typicality) = &mut typicality {
@@ -229,6 +258,23 @@ impl<'a> Fit<'a> {
         };
         Clusters { saved, notices, estimate, search: None }
     }
+}
+
+fn scaled_start(
+    centers: &Array2<f64>,
+    scaling: &Scaling,
+) -> Result<Prototypes, gloaming_kernel::Error> {
+    check::count("columns", scaling.axes().len(), centers.ncols())?;
+    check::values(centers.view())?;
+    let scaled = scaling.apply(centers.view());
+    let furthest = scaled.iter().fold(0.0, |furthest, v| v.abs().max(furthest));
+    check::parameter(
+        "the distance from the data",
+        furthest,
+        "under 1e30 spreads",
+        furthest < 1e30,
+    )?;
+    Ok(Prototypes::round(scaled, scaling.varying().count()))
 }
 
 /// The root of the total variance, in scaled units.

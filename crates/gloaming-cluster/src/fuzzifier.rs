@@ -1,9 +1,9 @@
 use std::ops::RangeInclusive;
 
-use gloaming_kernel::check;
+use gloaming_kernel::SettingError;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Method};
+use crate::Method;
 
 /// The levels α at which a triangular fuzzifier is cut.
 const LEVELS: [f64; 5] = [0.2, 0.4, 0.6, 0.8, 1.0];
@@ -20,6 +20,22 @@ pub enum Fuzzifier {
     Interval([f64; 2]),
     /// The feet and peak of a triangular fuzzy number, ascending, for general type-2.
     Triangle([f64; 3]),
+}
+
+/// Where the fuzzifier comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    rename_all = "snake_case",
+    expecting = "it must be one, two or three numbers, or `histogram`"
+)]
+#[non_exhaustive]
+pub enum FuzzifierChoice {
+    /// IT2-FCM and IT2-PFCM estimate its interval from the clusters' histograms, and keep the working
+    /// in [`Clusters::estimate`](crate::Clusters::estimate). It loses accuracy when sizes differ much.
+    Histogram,
+    /// It is given.
+    #[serde(untagged)]
+    Given(Fuzzifier),
 }
 
 /// An interval of exponents, and its share in the result.
@@ -98,29 +114,37 @@ impl Fuzzifier {
     }
 
     /// Checks it, and widens it to the form that `method` works with.
-    pub(crate) fn suited_to(self, method: Method, name: &'static str) -> Result<Self, Error> {
-        for &value in self.values() {
-            check::parameter(name, value, "a finite number above 1", value > 1.0)?;
+    pub(crate) fn suited_to(self, method: Method, setting: &str) -> Result<Self, SettingError> {
+        let values = self.values();
+        for &value in values {
+            SettingError::unless(
+                value > 1.0 && value.is_finite(),
+                setting,
+                "a finite number above 1",
+                value,
+            )?;
         }
-        if !self.values().is_sorted() {
-            return Err(Error::Unordered { name, values: self.values().to_vec() });
+        let invalid = |reason| Err(SettingError::Invalid { setting: setting.into(), reason });
+        if !values.is_sorted() {
+            return invalid(format!("must ascend, but is {values:?}"));
         }
         let [low, high] = self.ends();
-        match self {
-            _ if method == Method::Gt2Fcm => Ok(Self::Triangle([low, self.middle(), high])),
-            Self::Triangle(_) => {
-                Err(Error::NeedsOtherMethod { name, method, other: Method::Gt2Fcm })
-            }
-            _ if method.has_bounds() => Ok(Self::Interval([low, high])),
-            Self::Fixed(_) => Ok(self),
-            Self::Interval(_) => {
-                let other = match method {
-                    Method::Fcrm => Method::It2Fcrm,
+        match method.recipe().exponent_values {
+            taken if taken < values.len() => {
+                let other = match self {
+                    Self::Triangle(_) => Method::Gt2Fcm,
+                    _ if method.is_regression() => Method::It2Fcrm,
                     _ if method.is_possibilistic() => Method::It2Pfcm,
                     _ => Method::It2Fcm,
                 };
-                Err(Error::NeedsOtherMethod { name, method, other })
+                invalid(format!(
+                    "has {} values, which {method} cannot take; {other} can",
+                    values.len()
+                ))
             }
+            1 => Ok(self),
+            2 => Ok(Self::Interval([low, high])),
+            _ => Ok(Self::Triangle([low, self.middle(), high])),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Choosing centres among points of known potential, for subtractive and mountain clustering.
 
+pub(crate) mod mountain;
+pub(crate) mod subtractive;
+
 use std::f64::consts::LOG2_E;
 
 use gloaming_kernel::{
@@ -10,9 +13,9 @@ use ndarray::ArrayView2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::prototypes::{Shape, squared_gap};
-use crate::saved::Saved;
-use crate::{Clusters, Error, Method, Notice};
+use crate::clusters::Saved;
+use crate::cmeans::prototypes::{Shape, squared_gap};
+use crate::{ClusterSettings, Clusters, Error, Method, Notice, defaults};
 
 /// A centre lowers potentials over this multiple of the radius.
 const SQUASH: f64 = 1.25;
@@ -33,12 +36,6 @@ pub(crate) struct Radius {
     pub scale: Scale,
 }
 
-impl Default for Radius {
-    fn default() -> Self {
-        Self { value: 0.5, scale: Scale::Range }
-    }
-}
-
 /// A table's scaling, and the radius and the columns' spans in its units.
 pub(crate) struct Space {
     pub scaling: Scaling,
@@ -47,6 +44,11 @@ pub(crate) struct Space {
 }
 
 impl Radius {
+    fn of(settings: &ClusterSettings) -> Self {
+        let value = settings.radius.unwrap_or(defaults::RADIUS);
+        Self { value, scale: settings.scale.unwrap_or(Scale::Range) }
+    }
+
     pub(crate) fn space(self, x: ArrayView2<f64>) -> Result<Space, Error> {
         let summaries = summarize(x)?;
         let scaling = Scaling::new(&summaries, self.scale);
@@ -156,7 +158,10 @@ impl<'a> Peaks<'a> {
     pub(crate) fn highest(&self) -> Option<usize> {
         let level = self.tops.iter().copied().fold(0.0, f64::max) * (1.0 - TIE);
         let tile = self.tops.iter().position(|&top| top > level)?;
-        Some(tile * TILE_ROWS + self.states[tile].potential.iter().position(|&own| own > level)?)
+        Some(
+            tile * TILE_ROWS
+                + self.states[tile].potential.iter().position(|&potential| potential > level)?,
+        )
     }
 
     pub(crate) fn take(&mut self, point: usize, progress: Progress) -> Result<(), Error> {

@@ -15,9 +15,9 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 pub use self::valley::Valley;
-use crate::context::rows_within;
-use crate::fcm::Start;
-use crate::{Clusters, Error, FuzzyCMeans, Method, Notice, Validity, fit};
+use crate::data::Data;
+use crate::fit::{self, Plan};
+use crate::{ClusterSettings, Clusters, Error, FuzzifierChoice, Method, Notice, Validity};
 
 /// Counts are compared on this many rows, or 500 for each cluster if that is more.
 const SEARCHED_ROWS: usize = 10_000;
@@ -73,15 +73,17 @@ impl Candidate {
 }
 
 pub(crate) fn fit(
-    settings: &FuzzyCMeans,
+    settings: &ClusterSettings,
     counts: RangeInclusive<usize>,
-    x: ArrayView2<f64>,
+    data: &Data,
     progress: Progress,
 ) -> Result<Clusters, Error> {
-    summarize(x)?;
-    let (within, context) = rows_within(x, settings.context.as_ref().map(Into::into))?;
-    let (size, trying) = (SEARCHED_ROWS.max(500 * counts.end()), progress.between(0.0, 0.5));
-    let sample = sample(within.view(), context.as_deref(), size, settings.seed);
+    summarize(data.x.view())?;
+    let within = data.x.view();
+    let weights = data.weights_at(1.0);
+    let size = SEARCHED_ROWS.max(500 * counts.end());
+    let trying = progress.between(0.0, 0.5);
+    let sample = sample(within, weights.as_ref().and_then(|w| w.as_slice()), size, settings.seed);
     let (candidates, rows) = match candidates(settings, counts.clone(), sample.view(), trying) {
         // The few rows that differ were not drawn.
         Err(Error::AllRowsEqual | Error::TooFewDistinctRows { .. } | Error::ConstantTarget) => {
@@ -92,8 +94,8 @@ pub(crate) fn fit(
 
     let clear = largest_clear(&candidates);
     let count = clear.unwrap_or_else(|| best_of_unclear(&candidates));
-    let chosen = FuzzyCMeans { start: Start::Count(count), ..settings.clone() };
-    let mut clusters = fit::fit(&chosen, count, x, progress.between(0.5, 1.0))?;
+    let mut clusters =
+        fit::fit(settings, &Plan::of_count(count), data, progress.between(0.5, 1.0))?;
     if clear.is_none() {
         clusters.notices.push(Notice::NoClearClusters);
     } else if count == *counts.end() {
@@ -122,7 +124,7 @@ fn sample(x: ArrayView2<f64>, context: Option<&[f64]>, size: usize, seed: u64) -
 
 /// Each count for which there are enough distinct rows, of which the first must be one.
 fn candidates(
-    settings: &FuzzyCMeans,
+    settings: &ClusterSettings,
     counts: RangeInclusive<usize>,
     x: ArrayView2<f64>,
     progress: Progress,
@@ -133,18 +135,19 @@ fn candidates(
         _ => Method::Fcm,
     };
     let candidate = |count: usize| {
-        let trial = FuzzyCMeans {
-            fuzzifier: settings.fuzzifier.map(|m| m.middle().into()),
-            shrinkage: settings.shrinkage,
-            starts: settings.starts,
-            ..FuzzyCMeans::new(count)
-                .method(method)
-                .scale(settings.scale)
-                .seed(settings.seed)
-                .tolerance(ROUGH)
+        let fuzzifier = match settings.fuzzifier {
+            Some(FuzzifierChoice::Given(m)) => Some(FuzzifierChoice::Given(m.middle().into())),
+            _ => None,
+        };
+        let trial = ClusterSettings {
+            method,
+            fuzzifier,
+            tolerance: Some(ROUGH),
+            max_iterations: None,
+            ..settings.clone()
         };
         let progress = progress.part(count - counts.start(), 1 + counts.end() - counts.start());
-        let clusters = fit::fit(&trial, count, x, progress)?;
+        let clusters = fit::fit(&trial, &Plan::of_count(count), &Data::plain(x), progress)?;
         Ok(Candidate {
             clusters: count,
             validity: clusters.validity(x)?,

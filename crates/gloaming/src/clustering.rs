@@ -1,16 +1,17 @@
 //! Clustering a table's rows.
 
 mod named;
-mod settings;
+mod roles;
 
-use gloaming_cluster::{Agreement, Clusters, Method, Setting, Validity};
+use gloaming_cluster::{Agreement, Clusters, Validity};
+pub use gloaming_cluster::{ClusterCount, ClusterSettings, FuzzifierChoice};
 use gloaming_kernel::{Progress, summarize};
 use gloaming_table::{Place, Table};
-use ndarray::{Array1, Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis};
 
 pub use self::named::NamedClusters;
 use self::named::largest;
-pub use self::settings::{ClusterCount, ClusterSettings, FuzzifierChoice};
+pub use self::roles::ClusterRoles;
 use crate::dataset::Selection;
 use crate::{Columns, Error, Notice};
 
@@ -18,17 +19,6 @@ use crate::{Columns, Error, Notice};
 const LISTED_OUTLIERS: usize = 10;
 /// Degrees that are held at a time.
 const BATCH_CELLS: usize = 1 << 20;
-
-/// Columns that play a part in a clustering other than as inputs.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ClusterRoles {
-    /// Known groups, to compare the clusters with.
-    pub labels: Option<String>,
-    /// Each row's degree in the context, for context FCM.
-    pub context: Option<String>,
-    /// What the regressions predict; the last input by default.
-    pub target: Option<String>,
-}
 
 /// The outcome of clustering a table's rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,13 +57,15 @@ impl Clustering {
         roles.check(settings.method)?;
         let last = roles.context.as_deref().or(roles.target.as_deref());
         last.map(|name| table.numbers(table.find(name)?)).transpose()?;
-        let selection = Selection::new(table, &roles.without_labels(table, columns)?, last)?;
+        let mut selection = Selection::new(table, &roles.inputs(table, columns)?, last)?;
+        let weights = roles.row_weights(table, &mut selection)?;
         let clustered = selection.columns.len() - usize::from(roles.context.is_some());
         let (names, x) = selection.array(&selection.columns[..clustered])?;
         let Selection { rows, notices, .. } = selection;
-        let context = roles.context.as_ref().map(|name| context(table, name, &rows)).transpose()?;
+        let context = roles.degrees(table, &rows)?;
 
-        let clusters = settings.fit(x.view(), context.as_ref().map(Into::into), progress)?;
+        let [context, weights] = [&context, &weights].map(|by| by.as_ref().map(Into::into));
+        let clusters = settings.fit_weighted(x.view(), context, weights, progress)?;
         let labels = clusters.labels(x.view())?;
         let named = NamedClusters::new(clusters, names, &labels)?;
         let named = NamedClusters { skipped_rows: table.rows() - rows.len(), ..named };
@@ -100,11 +92,14 @@ impl Clustering {
         labels: &[usize],
         place: impl Fn(usize) -> Place,
     ) -> Result<Self, Error> {
-        let (clusters, mut nearest, mut typicalities) = (&named.clusters, Vec::new(), Vec::new());
+        let clusters = &named.clusters;
+        let mut nearest = Vec::new();
+        let mut typicalities = Vec::new();
         for batch in x.axis_chunks_iter(Axis(0), BATCH_CELLS.div_ceil(clusters.count())) {
             let (memberships, labels) = (clusters.memberships(batch)?, &labels[nearest.len()..]);
-            nearest
-                .extend(memberships.rows().into_iter().zip(labels).map(|(u, &own)| (own, u[own])));
+            nearest.extend(
+                memberships.rows().into_iter().zip(labels).map(|(u, &label)| (label, u[label])),
+            );
             typicalities.extend(
                 clusters.typicalities(batch)?.iter().flat_map(|all| all.rows()).map(largest),
             );
@@ -121,50 +116,6 @@ impl Clustering {
             named,
             x,
         })
-    }
-}
-
-impl ClusterRoles {
-    /// Checks the roles without any data.
-    ///
-    /// # Errors
-    /// If one does not apply to the method.
-    pub fn check(&self, method: Method) -> Result<(), gloaming_cluster::Error> {
-        method.check_takes(&[
-            (Setting::Context, self.context.is_some()),
-            (Setting::Target, self.target.is_some()),
-        ])
-    }
-
-    fn without_labels(&self, table: &Table, columns: &Columns) -> Result<Columns, Error> {
-        let Some(labels) = &self.labels else { return Ok(columns.clone()) };
-        let position = table.find(labels)?;
-        let inputs = columns.inputs.iter().map(|name| (name, "an input"));
-        for (name, first) in inputs.chain(self.target.iter().map(|name| (name, "the target"))) {
-            if table.find(name)? == position {
-                return Err(Error::TwoRoles {
-                    column: table.name(position).into(),
-                    first,
-                    second: "the labels",
-                });
-            }
-        }
-        let mut columns = columns.clone();
-        columns.ignore.push(labels.clone());
-        Ok(columns)
-    }
-}
-
-fn context(table: &Table, name: &str, rows: &[usize]) -> Result<Array1<f64>, Error> {
-    let column = table.find(name)?;
-    let degrees = table.numbers(column)?;
-    match rows.iter().find(|&&row| !(0.0..=1.0).contains(&degrees[row])) {
-        None => Ok(rows.iter().map(|&row| degrees[row]).collect()),
-        Some(&row) => Err(Error::NotAMembership {
-            place: table.place(row),
-            column: table.name(column).into(),
-            value: degrees[row],
-        }),
     }
 }
 

@@ -1,6 +1,6 @@
 use anyhow::{Result, ensure};
-use gloaming::cluster::{Fuzzifier, FuzzyCMeans, Method, Scale, Setting, Subtractive};
-use gloaming::{ClusterCount, ClusterSettings, FuzzifierChoice, Progress};
+use gloaming::cluster::{Fuzzifier, FuzzyCMeans, Method, Scale, Subtractive};
+use gloaming::{ClusterSettings, FuzzifierChoice, Progress};
 use ndarray::{Array1, Array2, Axis};
 
 use super::{Peers, RACE_HEADER, duration, race, time, verdict};
@@ -97,9 +97,9 @@ fn relatives(peers: &Peers) -> Result<String> {
     for method in [Method::It2Fcm, Method::It2Pfcm] {
         for [low, high] in [[1.5, 2.5], [1.3, 2.1]] {
             let (seconds, _) = run(method, (low..=high).into())?;
-            let (own, ratio) = (duration(seconds / items), seconds / fcm);
+            let (each, ratio) = (duration(seconds / items), seconds / fcm);
             interval.push(format!(
-                "`{method}`, m from {low} to {high} | {own} | **{ratio:.1}×** | within 4×, {}",
+                "`{method}`, m from {low} to {high} | {each} | **{ratio:.1}×** | within 4×, {}",
                 verdict(ratio <= 4.0)
             ));
         }
@@ -173,7 +173,7 @@ pub(super) fn every_method(_: &Peers) -> Result<String> {
     for (method, fuzzifier) in Method::ALL.iter().map(|&method| (method, None)).chain([histogram]) {
         let seconds = |x: &Array2<f64>| {
             let fixed = ClusterSettings {
-                clusters: Some(ClusterCount::FromCenters(start(x, 5))),
+                init: Some(start(x, 5).rows().into_iter().map(|center| center.to_vec()).collect()),
                 max_iterations: Some(ITERATIONS),
                 tolerance: Some(0.0),
                 ..ClusterSettings::default()
@@ -184,7 +184,7 @@ pub(super) fn every_method(_: &Peers) -> Result<String> {
                 ..if method.is_c_means() { fixed } else { ClusterSettings::default() }
             };
             let degrees = Array1::from_shape_fn(x.nrows(), |row| (1 + row % 7) as f64 / 7.0);
-            let context = method.takes(Setting::Context).then(|| degrees.view());
+            let context = method.takes("context").then(|| degrees.view());
             time(|| settings.fit(x.view(), context, Progress::NONE)).map(|(seconds, _)| seconds)
         };
         // In turn, so that a busy spell of the machine cannot fall on one size alone.

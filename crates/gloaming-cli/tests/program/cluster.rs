@@ -120,23 +120,45 @@ fn bad_settings_are_refused() {
     let desk = Desk::with("d.csv", "x,f\n1,0\n2,1\n2,1\n3,7\n");
     for (options, status, message) in [
         ("--clusters 14", 1, "the data has 3"),
-        ("--clusters 5..3", 2, "from its first to 100"),
+        ("--clusters 5..3", 2, "--clusters must be a rising range"),
         ("--fuzzifier 1", 2, "above 1"),
-        ("--fuzzifier NaN", 2, "above 1"),
+        ("--fuzzifier NaN", 2, "must be a number"),
         ("--fuzzifier 3..2", 2, "must ascend"),
         ("--method fcm --fuzzifier 1.5..2", 2, "it2-fcm can"),
         (
             "--method gk --fuzzifier histogram",
             2,
-            "--fuzzifier histogram does not apply to --method gk",
+            "--fuzzifier must be a number, since only it2-fcm",
         ),
-        ("--radius 0.3", 2, "--radius does not apply to --method fcm"),
+        ("--radius 0.3", 2, "--radius does not apply to fcm"),
         ("--method mountain --clusters 2", 2, "--clusters does not apply"),
         ("--target x", 2, "--target does not apply"),
-        ("--method context-fcm", 2, "--context COL"),
+        ("--method context-fcm", 2, "context-fcm needs --context"),
         ("--context f", 1, "line 5, column `f`: a membership must be from 0 to 1"),
         ("--inputs x,f --labels f", 1, "both an input and the labels"),
     ] {
         desk.refuses(&format!("cluster d.csv {options}"), status, message);
     }
+}
+
+#[test]
+fn weights_are_never_an_input_and_count_as_repeated_rows() {
+    let desk = Desk::with("d.csv", "x,n\n1,3\n2,1\n8,1\n9,2\n50,0\n4,\n");
+    desk.write("repeated.csv", "x\n1\n1\n1\n2\n8\n9\n9\n");
+    let weighted = desk.json("cluster d.csv --clusters 2 --weights n");
+    let repeated = desk.json("cluster repeated.csv --clusters 2");
+    assert_eq!(
+        (&weighted["columns"], &weighted["skipped_rows"]),
+        (&repeated["columns"], &1.into())
+    );
+    for cluster in 0..2 {
+        assert_near(
+            &weighted["centers"][cluster][0],
+            repeated["centers"][cluster][0].as_f64().unwrap(),
+            1e-5,
+        );
+    }
+    desk.refuses("cluster d.csv --inputs x,n --weights n", 1, "both an input and the weights");
+    desk.write("negative.csv", "x,n\n1,3\n2,-1\n8,1\n");
+    desk.refuses("cluster negative.csv --weights n", 2, "line 3, column `n` is -1");
 }

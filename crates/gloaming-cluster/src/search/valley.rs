@@ -6,8 +6,8 @@
 use gloaming_kernel::{Strip, Tile, map_rows, squared_distances};
 use ndarray::{Array2, ArrayView2};
 
-use crate::prototypes::Shape;
-use crate::regression::Residuals;
+use crate::cmeans::prototypes::Shape;
+use crate::variants::regression::Residuals;
 use crate::{Clusters, Error};
 
 /// The deviation of a window. At a tight cluster it narrows, by up to eight times.

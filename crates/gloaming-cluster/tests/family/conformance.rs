@@ -13,8 +13,9 @@ use crate::{accuracy, assert_close, blobs};
 struct Case(Method, bool);
 
 fn all() -> impl Iterator<Item = Case> {
-    let adapts =
-        |method: &&Method| method.takes(Setting::EstimateFuzzifier) || method.blends_kernels();
+    let adapts = |method: &&Method| {
+        matches!(method, Method::It2Fcm | Method::It2Pfcm) || method.blends_kernels()
+    };
     let adapting = Method::ALL.iter().filter(adapts).map(|&method| Case(method, true));
     Method::ALL.iter().map(|&method| Case(method, false)).chain(adapting)
 }
@@ -187,7 +188,7 @@ fn a_fuzzifier_out_of_range_is_named() {
         for m in [1.0, 0.5, f64::NAN, f64::INFINITY] {
             assert_eq!(
                 error(m.into()),
-                format!("the fuzzifier must be a finite number above 1, but is {m}")
+                format!("fuzzifier must be a finite number above 1, but is {m}")
             );
         }
         assert!(error(Fuzzifier::Interval([3.0, 2.0])).contains("must ascend"));
@@ -348,19 +349,19 @@ fn settings_that_make_no_sense_are_refused() {
     let degrees = |last| Array1::from_shape_fn(150, |row| if row == 149 { last } else { 0.0 });
     for (settings, message) in [
         (with(Method::Fcm).fuzzifier(1.5..=2.5), "it2-fcm can"),
-        (with(Method::Fcm).estimate_fuzzifier(), "does not apply to fcm"),
+        (with(Method::Fcm).estimate_fuzzifier(), "only it2-fcm and it2-pfcm estimate it"),
         (with(Method::Pcm).membership_weight(1.0), "does not apply to pcm"),
         (with(Method::Pfcm).typicality_exponent(1.0), "exponent must be a finite number above 1"),
         (
             with(Method::Pfcm).membership_weight(0.0).typicality_weight(0.0),
-            "sum of the two weights",
+            "where memberships have no weight",
         ),
-        (with(Method::KernelPfcm).kernel_widths([1.0, 2.0]), "mkpfcm can"),
+        (with(Method::KernelPfcm).kernel_widths([1.0, 2.0]), "for mkpfcm and it2-mkpfcm several"),
         (with(Method::Mountain), "does not apply to mountain"),
-        (with(Method::ContextFcm), "needs each row's degree"),
+        (with(Method::ContextFcm), "needs context"),
         (with(Method::Fcm).context(degrees(1.5)), "row 149 is 1.5"),
         (with(Method::Fcm).context(degrees(0.0)), "no row has a degree above 0"),
-        (FuzzyCMeans::search(2..=1000), "to 100, but is 1000"),
+        (FuzzyCMeans::search(2..=1000), "to 100, but is 2 to 1000"),
     ] {
         let error = settings.fit(x.view()).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");

@@ -95,7 +95,7 @@ proptest! {
         let fcm = FuzzyCMeans::new(3).fuzzifier(m).scale(Scale::None).tolerance(1e-13).fit(x.view()).unwrap().centers();
         for method in [Fcm, Fpcm, Pcm, Pfcm, GustafsonKessel, Fcrm] {
             // From converged FCM, so that the scales of typicality are the same in every run.
-            let start = if method.takes(Setting::TypicalityScale) { fcm.clone() } else { start(&x) };
+            let start = if method.takes("typicality_scale") { fcm.clone() } else { start(&x) };
             let after = |iterations| {
                 let settings = steps(method, &start, iterations).fuzzifier(m);
                 let settings = if method == GustafsonKessel { settings.shrinkage(0.0) } else { settings };

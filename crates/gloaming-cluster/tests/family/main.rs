@@ -5,6 +5,7 @@ mod defaults;
 mod indices;
 mod laws;
 mod textbook;
+mod weights;
 
 use gloaming_cluster::ndarray::{Array2, ArrayView1};
 use gloaming_cluster::{Agreement, Clusters, FuzzyCMeans, Method, Scale};

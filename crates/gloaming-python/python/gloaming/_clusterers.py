@@ -23,10 +23,6 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
     _method: ClassVar[str]
     scale: Scale = field(default="auto", kw_only=True)
 
-    def fit(self: _Self, X: Data, y: None = None) -> _Self:
-        """Clusters the rows of `X`, and sets `cluster_centers_`, `labels_` and `n_iter_`."""
-        return self._fit(X, None)
-
     def predict(self, X: Data) -> Indices:
         """The nearest cluster to each row, counted from 0."""
         return self._fitted().predict(self._rows(X))
@@ -49,14 +45,21 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
         model = self._fitted()
         (model if X is None else model.judged_on(self._rows(X))).write_report(path)
 
-    def _fit(self: _Self, X: Data, context: Floats | None) -> _Self:
-        x, options = self._rows(X, reset=True), self._options()
+    def _fit(self: _Self, X: Data, sample_weight: Data = None, context: Data = None) -> _Self:
+        x = self._rows(X, reset=True)
+        options = {key: value for key, value in self._options().items() if key != "_method"}
         if len(x) == 1:
             raise ValueError("the data has only one sample, so there is nothing to cluster")
         options["scale"] = {"auto": None, None: "none"}.get(self.scale, self.scale)
         if options.get("init") is not None:
             options["init"] = floats(options["init"], "init", 2)
-        native, labels, notices = _native.cluster(self._method, x, context, self._names(), options)
+        if options.get("kernel_widths") is not None:
+            options["kernel_widths"] = np.atleast_1d(options["kernel_widths"])
+        by_row = (
+            None if context is None else floats(context, "context", 1),
+            None if sample_weight is None else floats(np.asanyarray(sample_weight), "sample_weight", 1),
+        )
+        native, labels, notices = _native.cluster(self._method, x, by_row, self._names(), options)
         self.model_ = Model(native)
         self.labels_: Indices = labels
         self.cluster_centers_: Floats = native.centers()
@@ -74,7 +77,15 @@ class _CMeans(_Clusterer):
     n_init: int | None = field(default=None, kw_only=True)
     max_iter: int | None = field(default=None, kw_only=True)
     tol: float | None = field(default=None, kw_only=True)
+    keep_outliers: bool = field(default=False, kw_only=True)
     random_state: Seed = field(default=None, kw_only=True)
+
+    def fit(self: _Self, X: Data, y: None = None, sample_weight: Data = None) -> _Self:
+        """Clusters the rows of `X`, and sets `cluster_centers_`, `labels_` and `n_iter_`.
+
+        Each row counts as its `sample_weight` in the scaling and the centres.
+        """
+        return self._fit(X, sample_weight)
 
 
 class _Bounded(_CMeans):
@@ -124,6 +135,7 @@ class FuzzyCMeans(_CMeans):
     n_init : How many seeded starts compete.
     max_iter : The most iterations.
     tol : The share of the spread by which centres may still move; 0 runs every iteration.
+    keep_outliers : Let far rows count in the scaling and the centres.
     scale : How columns are made comparable. None, like "none", keeps their own units.
     random_state : The seed of every random choice. None is a fixed seed too.
     """
@@ -136,12 +148,14 @@ class ContextFuzzyCMeans(_CMeans):
 
     _method = "context-fcm"
 
-    def fit(self, X: Data, y: None = None, context: Data = None) -> "ContextFuzzyCMeans":
+    def fit(  # type: ignore[override]
+        self, X: Data, y: None = None, context: Data = None, sample_weight: Data = None
+    ) -> "ContextFuzzyCMeans":
         """Clusters the rows of `X`, given each one's degree from 0 to 1; all are 1 by default."""
         if context is None:
             warn(["no context was given, so every row counts fully; give it as context=degrees"])
             context = np.ones(len(self._rows(X, reset=True)))
-        return self._fit(X, floats(context, "context", 1))
+        return self._fit(X, sample_weight, context)
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -238,11 +252,11 @@ class FuzzyCRegression(_CMeans):
 
     _method = "fcrm"
 
-    def fit(self, X: Data, y: None = None) -> "FuzzyCRegression":
+    def fit(self, X: Data, y: None = None, sample_weight: Data = None) -> "FuzzyCRegression":
         """Clusters the rows of `X`, whose last column is the target; `y` is unused."""
         if y is not None:
             warn(["y is not used: the lines predict the last column of X"])
-        return self._fit(X, None)
+        return self._fit(X, sample_weight)
 
     @property
     def lines_(self) -> list[dict[str, Any]]:
@@ -256,8 +270,15 @@ class IntervalFuzzyCRegression(FuzzyCRegression, _Bounded):
     _method = "it2-fcrm"
 
 
+class _Peaks(_Clusterer):
+    # Not a named parameter, from which scikit-learn would conclude that weights are supported.
+    def fit(self: _Self, X: Data, y: None = None, **by_row: Data) -> _Self:
+        """Clusters the rows of `X`, and sets `cluster_centers_` and `labels_`."""
+        return self._fit(X, **by_row)
+
+
 @dataclass(repr=False, eq=False)
-class SubtractiveClustering(_Clusterer):
+class SubtractiveClustering(_Peaks):
     """Finds the number of clusters from a `radius`, which is a share of each column's range."""
 
     _method = "subtractive"
@@ -265,7 +286,7 @@ class SubtractiveClustering(_Clusterer):
 
 
 @dataclass(repr=False, eq=False)
-class MountainClustering(_Clusterer):
+class MountainClustering(_Peaks):
     """As `SubtractiveClustering`, but on `grid` points along each of a few columns."""
 
     _method = "mountain"
