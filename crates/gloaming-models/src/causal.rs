@@ -2,7 +2,8 @@
 //!
 //! This is Ragin's fuzzy-set qualitative comparative analysis, made fast by Mendel and Korjani's
 //! min-max theorem. [`Terms`] or [`Anchors`] turn values into memberships, and [`Qca`] goes from
-//! those to the [`Combinations`], their truth table and its shortest summaries.
+//! those to the [`Combinations`], their truth table and its shortest summaries. [`Necessity`]
+//! asks the opposite question of each condition.
 //!
 //! ```
 //! use gloaming_models::{causal::Qca, ndarray::array};
@@ -23,6 +24,9 @@ mod budget;
 mod chart;
 mod combinations;
 mod cover;
+mod frequency;
+mod intermediate;
+mod necessity;
 mod primes;
 mod solution;
 mod support;
@@ -30,7 +34,9 @@ mod terms;
 mod truth_table;
 
 pub use anchors::Anchors;
-pub use combinations::{Combination, Combinations, Frequency};
+pub use combinations::{Combination, Combinations};
+pub use frequency::Frequency;
+pub use necessity::Necessity;
 pub use solution::{Path, Solution, Solutions};
 pub use support::Support;
 pub use terms::Terms;

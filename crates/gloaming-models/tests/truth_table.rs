@@ -59,7 +59,7 @@ fn brute_force(verdicts: &[Option<bool>], remainders: bool) -> BTreeSet<BTreeSet
     };
     let all = (0..3usize.pow(width as u32)).map(conjunction);
     let valid: Vec<_> = all.filter(|(covered, _)| covered & !allowed == 0).collect();
-    let is_prime = |own: u64| valid.iter().all(|other| other.0 == own || own & !other.0 != 0);
+    let is_prime = |set: u64| valid.iter().all(|other| other.0 == set || set & !other.0 != 0);
     let primes: Vec<_> = valid.iter().filter(|(covered, _)| is_prime(*covered)).collect();
 
     let mut partial = BTreeSet::from([(wanted, BTreeSet::<Literals>::new())]);
@@ -103,6 +103,31 @@ proptest! {
             prop_assert_eq!(covers(&ours).len(), expected.len().min(8));
             prop_assert_eq!(ours.complete, expected.len() <= 8);
         }
+    }
+
+    #[test]
+    fn the_intermediate_solution_equals_brute_force(verdicts in verdicts(), sides: [Option<bool>; 5]) {
+        let (x, y) = crisp(&verdicts);
+        let table = Qca::new().fit(x.view(), y.view()).unwrap();
+        let complex = table.complex().unwrap().shortest.remove(0);
+        let parsimonious = table.parsimonious().unwrap().shortest.remove(0);
+        let expected: Literals = (0..x.ncols()).filter_map(|j| Some((j, sides[j]?))).collect();
+
+        // A remainder is easy if it differs from a complex path only in the expected direction, and
+        // stays within a parsimonious path around that.
+        let is_easy = |case: usize| {
+            let holds = |&(j, has): &(usize, bool)| (case >> j & 1 == 1) == has;
+            complex.paths.iter().any(|path| {
+                let mut around = parsimonious.paths.iter().filter(|core| core.literals.iter().all(|l| path.literals.contains(l)));
+                path.literals.iter().all(|l| holds(l) || expected.contains(&(l.0, !l.1)))
+                    && around.any(|core| core.literals.iter().all(holds))
+            })
+        };
+        let verdict = |case: usize| verdicts[case].or((!is_easy(case)).then_some(false));
+        let shortest = brute_force(&(0..verdicts.len()).map(verdict).collect::<Vec<_>>(), true);
+        let ours = table.intermediate(&complex, &parsimonious, &expected).unwrap();
+        prop_assert!(covers(&ours).is_subset(&shortest));
+        prop_assert_eq!(covers(&ours).len(), shortest.len().min(8));
     }
 }
 

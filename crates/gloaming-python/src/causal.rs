@@ -1,15 +1,14 @@
 //! Causal combinations.
 
-use std::collections::BTreeMap;
-
-use gloaming::models::causal::{Anchors, Qca};
-use gloaming::{CausalSettings, Columns, Given, Granulation};
+use gloaming::{CausalSettings, Columns};
 use gloaming_report::Report;
+use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::arrays::{NamedColumns, table};
-use crate::options::Options;
-use crate::{refusal, texts, work};
+use crate::arrays::{NamedColumns, Vector, table};
+use crate::settings::{failure, given, warnings};
+use crate::work;
 
 #[pyclass(frozen, module = "gloaming._native")]
 pub(crate) struct Causal(gloaming::Causal);
@@ -27,6 +26,11 @@ impl Causal {
     fn json(&self) -> String {
         self.0.json().to_string()
     }
+
+    fn memberships<'py>(&self, py: Python<'py>) -> Vec<(String, Vector<'py>)> {
+        let array = |(name, memberships)| (name, PyArray1::from_vec(py, memberships));
+        self.0.memberships().into_iter().map(array).collect()
+    }
 }
 
 /// The last column is the outcome.
@@ -34,33 +38,17 @@ impl Causal {
 pub(crate) fn causal(
     py: Python,
     columns: NamedColumns,
-    anchors: BTreeMap<String, [f64; 3]>,
-    options: Options,
+    options: Bound<PyDict>,
 ) -> PyResult<(Causal, Vec<String>)> {
+    let settings: CausalSettings = given(&options)?.read("causal").map_err(failure)?;
     let table = table(columns)?;
-    let mut inputs: Vec<_> = table.names().map(String::from).collect();
-    let outcome = inputs.pop().unwrap_or_default();
-    let anchors = anchors
-        .into_iter()
-        .map(|(name, values)| Ok((name, Anchors::new(values).map_err(refusal)?)));
-    let terms = options.get("terms")?.unwrap_or(Granulation::DEFAULT_TERMS);
-    let settings = CausalSettings {
-        granulation: match (options.flag("memberships")?, options.flag("plain_fcm")?) {
-            (true, _) => Granulation::Memberships,
-            (_, true) => Granulation::Plain(terms),
-            _ => Granulation::Modified(terms),
-        },
-        anchors: anchors.collect::<PyResult<_>>()?,
-        negate: options.flag("negate")?,
-        last_step: options.named("last_step")?.unwrap_or_default(),
-        qca: Qca::new()
-            .given(options.get("frequency")?, Qca::frequency)
-            .given(options.get("consistency")?, Qca::consistency)
-            .given(options.get("pri")?, Qca::pri),
-    };
-    let columns = Columns { inputs, ..Columns::default() };
-    let causal = work::run(py, |_| gloaming::Causal::new(&table, &outcome, &columns, &settings))?;
-    let notices = texts(&causal.notices);
+    let mut columns = Columns::default();
+    columns.inputs.extend(table.names().map(String::from));
+    let outcome = columns.inputs.pop().unwrap_or_default();
+    let causal = work::run(py, |progress| {
+        gloaming::Causal::new(&table, &outcome, &columns, &settings, progress)
+    })?;
+    let notices = warnings(&causal.notices);
     Ok((Causal(causal), notices))
 }
 

@@ -1,40 +1,43 @@
 //! The report of causal combinations.
 
 mod fields;
+mod plots;
 
 use gloaming::inference::readable_within;
-use gloaming::models::causal::{Combination, Path, Solution, Solutions, Support};
+use gloaming::models::causal::{Combination, Necessity, Path, Solution, Solutions, Support};
 use gloaming::{Calibration, Causal, Condition, Notice};
 use serde_json::Value;
 
 use crate::document::{Body, Describe, Document, Grid, Key, Section, counted, percent};
-use crate::plot::{MAX_POINTS, Mark, Plot, color, drawn_rows, extent, sampling_note};
+use crate::plot::extent;
 
 /// The most combinations, paths or conditions that are shown to a person.
 const MAX_SHOWN: usize = 64;
-/// The most columns whose terms are drawn.
-const MAX_DRAWN: usize = 12;
+/// The most paths of a chart.
+const MAX_CHARTED: usize = 16;
 /// The most cases that are named beside a combination.
 const MAX_NAMED: usize = 4;
 
 impl Describe for Causal {
     fn document(&self) -> Document {
-        let mut sections = vec![conditions(self), truth_table(self)];
-        let mut plots = Vec::new();
-        for (kind, solutions) in [(COMPLEX, &self.complex), (PARSIMONIOUS, &self.parsimonious)] {
+        let mut sections = vec![conditions(self)];
+        sections.extend(necessity(self));
+        sections.push(truth_table(self));
+        let mut drawn = Vec::new();
+        for (kind, solutions) in [
+            (COMPLEX, &self.complex),
+            (PARSIMONIOUS, &self.parsimonious),
+            (INTERMEDIATE, &self.intermediate),
+        ] {
             let Some(solutions) = solutions else { continue };
             let Some(best) = solutions.shortest.first() else { continue };
             sections.extend(summary(self, kind, solutions));
-            plots.push(scatter(self, kind.heading, best));
+            sections.extend(chart(self, best));
+            drawn.push((kind.heading, best));
         }
-        if !plots.is_empty() {
-            let help = format!(
-                "A solution is sufficient where its cases lie on or above the diagonal.{}",
-                sampling_note(self.y.len())
-            );
-            sections.push(Section::new("Cases", help, Body::Plots(plots)));
-        }
-        sections.extend(terms(self));
+        sections.extend(plots::sufficiency(self, &drawn));
+        sections.extend(plots::necessity(self));
+        sections.extend(plots::terms(self));
         let title = format!("What is enough for: {}", self.outcome.phrase(true));
         Document { title, lead: lead(self), sections }
     }
@@ -65,6 +68,12 @@ const PARSIMONIOUS: Kind = Kind {
     help: "The shortest way if combinations without cases may be counted either way. It assumes \
            more than the data shows.",
     rivals: "Parsimonious solutions that are as short",
+};
+const INTERMEDIATE: Kind = Kind {
+    heading: "Intermediate solution",
+    help: "Between the two above. Of combinations without cases, it assumes only those that the \
+           parsimonious solution assumes and that agree with the expectations.",
+    rivals: "Intermediate solutions that are as short",
 };
 
 fn lead(causal: &Causal) -> String {
@@ -120,9 +129,46 @@ fn more(count: usize, width: usize) -> Option<Vec<String>> {
     Some(row)
 }
 
+fn optional(measure: Option<f64>) -> String {
+    measure.map_or(String::new(), |measure| format!("{measure:.3}"))
+}
+
+fn necessity(causal: &Causal) -> Option<Section> {
+    let mut all = causal.necessity.clone()?;
+    if all.len() > MAX_SHOWN {
+        all.sort_by(|a, b| b.consistency.total_cmp(&a.consistency));
+    }
+    let row = |necessity: &Necessity| {
+        let verdict = match (necessity.is_necessary(), necessity.is_trivial()) {
+            (false, _) => "no",
+            (true, true) => "trivially",
+            (true, false) => "yes",
+        };
+        vec![
+            causal.conditions[necessity.condition].phrase(necessity.present),
+            format!("{:.3}", necessity.consistency),
+            optional(necessity.coverage),
+            optional(necessity.relevance),
+            verdict.into(),
+        ]
+    };
+    let header = ["condition", "consistency", "coverage", "relevance", "necessary"];
+    let rows = all.iter().take(MAX_SHOWN).map(row).chain(more(all.len(), header.len())).collect();
+    let help = format!(
+        "Here consistency is how much of the outcome lies within the condition, which is called necessary \
+         from {}. With a relevance under {}, that is mostly because it nearly always holds.",
+        Necessity::CONSISTENCY,
+        Necessity::RELEVANCE
+    );
+    Some(Section::new("Necessity", help, Body::Table(Grid::plain(&header, rows))))
+}
+
 fn measures(support: Support) -> [String; 3] {
-    let pri = support.pri.map_or(String::new(), |pri| format!("{pri:.3}"));
-    [format!("{:.3}", support.consistency), pri, format!("{:.3}", support.coverage)]
+    [
+        format!("{:.3}", support.consistency),
+        optional(support.pri),
+        format!("{:.3}", support.coverage),
+    ]
 }
 
 fn truth_table(causal: &Causal) -> Section {
@@ -233,30 +279,53 @@ fn difference(causal: &Causal, best: &Solution, rival: &Solution) -> String {
     format!("in place of path{s} {}: {}", dropped.join(", "), added.join("; or "))
 }
 
-fn scatter(causal: &Causal, label: &str, solution: &Solution) -> Plot {
-    let points = drawn_rows(causal.y.len(), MAX_POINTS)
-        .map(|case| [solution.membership(causal.x.row(case)), causal.y[case]]);
-    Plot::new(label.to_lowercase(), causal.outcome.phrase(true))
-        .with([Mark::Guide([[0.0; 2], [1.0; 2]]), Mark::cloud(points.collect(), color(0))])
-}
-
-fn terms(causal: &Causal) -> Option<Section> {
-    let plot = |sets: &[Condition]| {
-        let [low, high] = match &sets[0].calibration {
-            Calibration::Anchors(anchors) => extent(anchors.values()),
-            Calibration::Term { terms, .. } => extent(terms.centers().iter().copied()),
-            Calibration::Given | Calibration::Level { .. } => return None,
-        };
-        let range = [low - 0.4 * (high - low), high + 0.4 * (high - low)];
-        let curve = |(index, set): (usize, &Condition)| {
-            Mark::graph(range, color(index), |x| set.membership(x))
-        };
-        let label = if let [only] = sets { only.phrase(true) } else { "membership".into() };
-        Some(Plot::new(&sets[0].column, label).small().with(sets.iter().enumerate().map(curve)))
+/// The conditions of an intermediate solution's paths, as Fiss (2011) charts them.
+fn chart(causal: &Causal, solution: &Solution) -> Vec<Section> {
+    if solution.paths.iter().all(|path| path.core.is_none()) {
+        return Vec::new();
+    }
+    let paths = &solution.paths[..solution.paths.len().min(MAX_CHARTED)];
+    let mark = |path: &Path, condition: usize| {
+        let is_core = path.core.iter().flatten().any(|&core| core == condition);
+        match path.literals.iter().find(|literal| literal.0 == condition) {
+            None => "",
+            Some((_, true)) if is_core => "⬤",
+            Some((_, true)) => "•",
+            Some((_, false)) if is_core => "⊗",
+            Some((_, false)) => "×",
+        }
     };
-    let columns = causal.conditions.chunk_by(|a, b| a.column == b.column);
-    let plots = columns.filter_map(plot).take(MAX_DRAWN - 1);
-    let plots: Vec<_> = plots.chain(plot(std::slice::from_ref(&causal.outcome))).collect();
-    let help = "How each column's values became memberships.";
-    (!plots.is_empty()).then(|| Section::new("Terms", help, Body::Plots(plots)))
+    let row = |label: String, cell: &dyn Fn(&Path) -> String| {
+        [label].into_iter().chain(paths.iter().map(cell)).collect::<Vec<_>>()
+    };
+    let marks = |(j, condition): (usize, &Condition)| {
+        row(condition.phrase(true), &|path| mark(path, j).into())
+    };
+    let mut rows: Vec<_> = causal.conditions.iter().enumerate().map(marks).collect();
+    rows.push(row("consistency".into(), &|path| format!("{:.3}", path.support.consistency)));
+    rows.push(row("raw coverage".into(), &|path| format!("{:.3}", path.support.coverage)));
+    rows.push(row("unique coverage".into(), &|path| format!("{:.3}", path.unique_coverage)));
+    let header =
+        ["path".into()].into_iter().chain((1..=paths.len()).map(|n| n.to_string())).collect();
+
+    let expected: Vec<_> =
+        causal.expected.iter().map(|&(j, present)| causal.conditions[j].phrase(present)).collect();
+    let key = format!(
+        "⬤ core and • peripheral conditions that are present; ⊗ core and × peripheral ones that are absent. \
+         A core condition is in the parsimonious solution too.{} Expected to bring the outcome: {}.",
+        if paths.len() < solution.paths.len() {
+            format!(" The first {MAX_CHARTED} paths are charted.")
+        } else {
+            String::new()
+        },
+        expected.join("; ")
+    );
+    vec![
+        Section::new(
+            "Core and peripheral conditions",
+            "",
+            Body::Table(Grid { header, rows, key: Key::None }),
+        ),
+        Section::new("Key to the chart", "", Body::Paragraph(key)),
+    ]
 }

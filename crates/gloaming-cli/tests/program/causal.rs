@@ -69,7 +69,7 @@ fn ties_and_rival_solutions_are_told() {
     let run = desk.ok("causal t.csv --outcome y --memberships");
     assert!(run.err.contains("in 1 row (line 4) a condition is exactly 0.5"), "{}", run.err);
     assert!(run.out.contains("in place of path 1: a"), "{}", run.out);
-    assert!(desk.ok("causal t.csv --outcome y").err.contains("set the memberships option"));
+    assert!(desk.ok("causal t.csv --outcome y").err.contains("was calibrated again"));
 }
 
 #[test]
@@ -92,9 +92,96 @@ fn bad_input_is_named() {
         ("--outcome y --ignore b --anchors b=1,2,3", 1, "`b` cannot be both anchored and left out"),
         ("--outcome y --anchors b=1,5,3", 2, "between the other two"),
         ("--outcome y --frequency 1.5", 2, "a whole number of cases"),
-        ("--outcome y --memberships --terms 3", 2, "cannot be used with"),
+        ("--outcome y --memberships --terms 3", 2, "either --memberships or --terms"),
+        (
+            "--outcome y --expect c=present",
+            2,
+            "--expect names `c`, but the conditions are `a`, `b`",
+        ),
+        ("--outcome y --expect a=present,A=absent", 2, "names `a` twice"),
+        ("--outcome y --expect a=high", 2, "`present` or `absent`"),
     ];
     for (options, status, message) in refusals {
         desk.refuses(&format!("causal t.csv {options}"), status, message);
+    }
+}
+
+#[test]
+fn a_case_at_one_half_belongs_to_no_row_but_counts_in_the_sums() {
+    // Counted as absent, the second case would make 10 sufficient, and so `a` alone.
+    let desk = Desk::with("t.csv", "a,b,y\n0.9,0.9,0.9\n0.9,0.5,0.9\n0.1,0.8,0.1\n0.2,0.1,0.1\n");
+    let found = desk.json("causal t.csv --outcome y --memberships");
+    assert_eq!(each(&found["truth_table"], "combination"), json!(["00", "01", "11"]));
+    assert_eq!(each(&found["truth_table"], "cases"), json!([1, 1, 1]));
+    assert_near(&found["truth_table"][2]["coverage"], 1.6 / 2.0, 1e-12);
+    assert_eq!(found["solutions"]["complex"]["text"], "a and b");
+    desk.write("all.csv", "a,y\n0.5,1\n0.5,0\n");
+    desk.refuses("causal all.csv --outcome y --memberships", 1, "no condition at exactly 0.5");
+}
+
+#[test]
+fn the_middle_of_a_scale_is_calibrated_off_one_half() {
+    for (points, options) in
+        [(3, "--terms 2"), (5, "--terms 2"), (3, "--plain-fcm"), (7, "--plain-fcm")]
+    {
+        let rows: Vec<_> = (0..4 * points).map(|i| format!("{0},{0}\n", 1 + i % points)).collect();
+        let desk = Desk::with("t.csv", format!("x,y\n{}", rows.concat()));
+        let found = desk.json(&format!("causal t.csv --outcome y {options} --output m.csv"));
+        assert_eq!(each(&found["truth_table"], "cases"), json!([2 * points + 2, 2 * points - 2]));
+        let middle = desk.read("m.csv").lines().nth(1 + points / 2).unwrap().to_owned();
+        assert!(middle.split(',').all(|cell| cell.parse::<f64>().unwrap() < 0.45), "{middle}");
+    }
+}
+
+#[test]
+fn necessity_is_as_worked_by_hand() {
+    let found = Desk::with("t.csv", TOWNS).json("causal t.csv --outcome growth --memberships");
+    let all = &found["necessity"];
+    assert_eq!(each(all, "condition"), json!(["road", "road", "rail", "rail"]));
+    assert_eq!(each(all, "present"), json!([true, false, true, false]));
+    // Σ X and Σ min(X, Y) of road, and of its complement; Σ Y is 2.5.
+    for (index, [set, inside]) in [[2.6, 2.4], [1.4, 0.7]].into_iter().enumerate() {
+        assert_near(&all[index]["consistency"], inside / 2.5, 1e-12);
+        assert_near(&all[index]["coverage"], inside / set, 1e-12);
+        assert_near(&all[index]["relevance"], (4.0 - set) / (4.0 - inside), 1e-12);
+    }
+}
+
+#[test]
+fn expectations_give_the_intermediate_solution_and_its_chart() {
+    let desk = Desk::with("t.csv", "case,a,b,c,y\nAsh,1,1,0,1\nBay,0,1,0,0\nCove,0,0,0,0\n");
+    let command = "causal t.csv --outcome y --memberships";
+    let path = |expected: &str| {
+        desk.json(&format!("{command} --expect {expected}"))["solutions"]["intermediate"]["paths"]
+            [0]
+        .clone()
+    };
+    assert_eq!(desk.json(command)["solutions"]["intermediate"], Value::Null);
+    assert_eq!(path("a=absent")["text"], "a and b and not c");
+    assert_eq!(path("b=absent,c=present")["text"], "a");
+    let all_present = path("a=present,b=present,c=present");
+    assert_eq!((&all_present["core"], &all_present["peripheral"]), (&json!(["a"]), &json!(["b"])));
+
+    let out = desk.ok(&format!("{command} --expect b=present --report p.html")).out;
+    let chart = out.split("Core and peripheral conditions").nth(1).unwrap().split_whitespace();
+    assert_eq!(chart.take(8).collect::<Vec<_>>(), ["path", "1", "a", "⬤", "b", "•", "c", "×"]);
+    assert!(desk.read("p.html").contains(">Ash</text>"));
+}
+
+#[test]
+fn written_memberships_give_the_same_analysis_again() {
+    let desk = Desk::with("t.csv", TOWNS);
+    let first = desk
+        .json("causal t.csv --outcome growth --anchors rail=0.2,0.7,0.9 --negate --output m.csv");
+    let written = desk.read("m.csv");
+    assert!(
+        written.starts_with("town,road,rail,growth\nAsh,") && written.ends_with("Elm,,,\n"),
+        "{written}"
+    );
+    let again = desk.json("causal m.csv --outcome growth --memberships --negate");
+    assert_eq!(each(&again["truth_table"], "names"), each(&first["truth_table"], "names"));
+    for index in 0..4 {
+        let expected = first["necessity"][index]["consistency"].as_f64().unwrap();
+        assert_near(&again["necessity"][index]["consistency"], expected, 1e-12);
     }
 }

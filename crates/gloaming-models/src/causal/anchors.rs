@@ -1,4 +1,5 @@
 use gloaming_kernel::check;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
@@ -13,7 +14,8 @@ const ODDS: f64 = 19.0;
 /// assert!((rich.membership(900.0) - 0.95).abs() < 1e-12);
 /// # Ok::<(), gloaming_models::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "[f64; 3]")]
 pub struct Anchors([f64; 3]);
 
 impl Anchors {
@@ -43,5 +45,13 @@ impl Anchors {
         let is_inside = (x > middle) == (full > middle);
         let reach = if is_inside { full - middle } else { middle - out };
         1.0 / (1.0 + (ODDS.ln() * (middle - x) / reach).exp())
+    }
+}
+
+impl TryFrom<[f64; 3]> for Anchors {
+    type Error = Error;
+
+    fn try_from(values: [f64; 3]) -> Result<Self, Error> {
+        Self::new(values)
     }
 }

@@ -56,6 +56,9 @@ impl Chart {
             let rows: Vec<_> =
                 span.filter(|&row| prime.covers(wanted[row])).map(|row| row as u32).collect();
             budget.spend(8 * rows.len())?;
+            if rows.is_empty() {
+                continue;
+            }
             for cost in [Cost::Primes, Cost::Literals] {
                 for &row in &rows {
                     let price = &mut prices[row as usize][cost as usize];
@@ -202,12 +205,12 @@ impl Chart {
     pub(super) fn narrow(
         &mut self,
         cost: Cost,
-        most: usize,
+        max_cost: usize,
         budget: &mut Budget,
     ) -> Result<bool, Error> {
         const STEPS: usize = 30;
         const ROUNDING: f64 = 1e-6;
-        let room = most as f64 - self.spent(cost) as f64 + ROUNDING;
+        let room = max_cost as f64 - self.spent(cost) as f64 + ROUNDING;
         let mut prices: Vec<_> = self.prices.iter().map(|prices| prices[cost as usize]).collect();
         let (mut best, mut pace, mut slopes) = (f64::NEG_INFINITY, 1.0, vec![0.0; prices.len()]);
         for _ in 0..STEPS {

@@ -2,46 +2,22 @@
 
 use std::fmt;
 
-use gloaming_kernel::check;
-use ndarray::ArrayView2;
+use ndarray::{Array1, ArrayView2, Axis};
 use rayon::prelude::*;
 
+use super::Frequency;
 use crate::Error;
 
 const WORD: usize = u64::BITS as usize;
 /// Fewer words than this are packed sooner than another thread wakes.
 const WORDS_PER_TASK: usize = 1 << 12;
 
-/// How many cases a combination needs in order to survive.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Frequency {
-    /// At least this many.
-    Cases(usize),
-    /// The highest number at which the survivors still hold this share of all cases.
-    Share(f64),
-}
-
-impl Frequency {
-    /// A whole number is a count of cases, and one between 0 and 1 is a share.
-    pub fn of_number(number: f64) -> Option<Self> {
-        let is_count = number >= 1.0 && number.fract() == 0.0;
-        (is_count.then_some(Self::Cases(number as usize)))
-            .or((0.0 < number && number < 1.0).then_some(Self::Share(number)))
-    }
-}
-
-impl Default for Frequency {
-    fn default() -> Self {
-        Self::Cases(1)
-    }
-}
-
 /// The surviving causal combinations, in the order of their strings of 0 and 1.
 ///
 /// Of the 2^p ways to join p conditions or their complements by the minimum, a case belongs by more
 /// than 0.5 to one alone: that which takes each condition that is above 0.5, and the complement of
-/// every other (the min-max theorem). So none of the others is ever listed. A condition at exactly
-/// 0.5 counts as absent.
+/// every other (the min-max theorem). So none of the others is ever listed. A case with a condition at
+/// exactly 0.5 belongs to none.
 ///
 /// ```
 /// use gloaming_models::causal::{Combinations, Frequency};
@@ -79,14 +55,31 @@ impl Combinations {
     /// frequent enough, the most frequent survive.
     ///
     /// # Errors
-    /// If the array is empty, a membership is not from 0 to 1, or the frequency is out of range.
+    /// If the array is empty, a membership is not from 0 to 1, every case has one of exactly 0.5, or
+    /// the frequency is out of range.
     pub fn surviving(memberships: ArrayView2<f64>, frequency: Frequency) -> Result<Self, Error> {
         check_memberships(memberships, 0)?;
         let (cases, conditions) = memberships.dim();
-        Self::from_fn(cases, conditions, frequency, |case, j| memberships[[case, j]] > 0.5)
+        let words = pack(cases, conditions, |case, j| memberships[[case, j]] > 0.5)?;
+        let tied = Self::tied_cases(memberships);
+        let name = "the number of cases with no condition at exactly 0.5";
+        gloaming_kernel::check::at_least_one(name, cases - tied.len())?;
+        Self::group(&words, conditions, &tied, frequency)
+    }
+
+    /// The cases that have a condition at exactly 0.5, ascending.
+    pub fn tied_cases(memberships: ArrayView2<f64>) -> Vec<usize> {
+        // Without an early exit, the usual case runs on vector instructions.
+        if memberships.fold(0, |ties, &membership| ties + usize::from(membership == 0.5)) == 0 {
+            return Vec::new();
+        }
+        let is_tied: Array1<bool> =
+            memberships.fold_axis(Axis(1), false, |&any, &x| any || x == 0.5);
+        (0..is_tied.len()).filter(|&case| is_tied[case]).collect()
     }
 
     /// As [`surviving`](Self::surviving), given whether a condition `is_present(case, condition)`.
+    /// Every case then belongs to a combination.
     ///
     /// # Errors
     /// If there are no cases or no conditions, or the frequency is out of range.
@@ -96,25 +89,21 @@ impl Combinations {
         frequency: Frequency,
         is_present: impl Fn(usize, usize) -> bool + Sync,
     ) -> Result<Self, Error> {
-        if cases == 0 || conditions == 0 {
-            return Err(gloaming_kernel::Error::Empty { rows: cases, columns: conditions }.into());
-        }
-        let width = conditions.div_ceil(WORD);
-        let word = |index: usize| {
-            let (case, first) = (index / width, index % width * WORD);
-            (first..conditions.min(first + WORD))
-                .fold(0, |word, j| word | u64::from(is_present(case, j)) << (WORD - 1 - j % WORD))
-        };
-        let words: Vec<_> =
-            (0..cases * width).into_par_iter().with_min_len(WORDS_PER_TASK).map(word).collect();
-        Self::group(&words, conditions, frequency)
+        Self::group(&pack(cases, conditions, is_present)?, conditions, &[], frequency)
     }
 
-    fn group(words: &[u64], conditions: usize, frequency: Frequency) -> Result<Self, Error> {
+    fn group(
+        words: &[u64],
+        conditions: usize,
+        tied: &[usize],
+        frequency: Frequency,
+    ) -> Result<Self, Error> {
         let width = conditions.div_ceil(WORD);
         let of = |case: usize| &words[case * width..][..width];
         // The first word sits beside each case, and nearly always settles a comparison.
         let mut order: Vec<_> = words.iter().copied().step_by(width).zip(0..).collect();
+        let of_case = vec![usize::MAX; order.len()];
+        order.retain(|(_, case)| tied.binary_search(case).is_err());
         let compare = |a: &(u64, usize), b: &(u64, usize)| {
             a.0.cmp(&b.0).then_with(|| of(a.1)[1..].cmp(&of(b.1)[1..]))
         };
@@ -122,7 +111,6 @@ impl Combinations {
         let groups = || order.chunk_by(|a, b| compare(a, b).is_eq());
 
         let threshold = frequency.threshold(groups().map(<[_]>::len).collect())?;
-        let of_case = vec![usize::MAX; order.len()];
         let mut found = Self { conditions, words: vec![], cases: vec![], of_case, threshold };
         for (index, group) in groups().filter(|group| group.len() >= threshold).enumerate() {
             found.words.extend(of(group[0].1));
@@ -196,24 +184,22 @@ impl fmt::Display for Combination<'_> {
     }
 }
 
-impl Frequency {
-    /// The number of cases needed, given how many each combination has.
-    fn threshold(self, mut sizes: Vec<usize>) -> Result<usize, Error> {
-        sizes.sort_unstable_by(|a, b| b.cmp(a));
-        match self {
-            Self::Cases(cases) => Ok(check::at_least_one("the frequency", cases)?.min(sizes[0])),
-            Self::Share(share) => {
-                let holds = 0.0 < share && share <= 1.0;
-                check::parameter("the share of cases", share, "above 0 and at most 1", holds)?;
-                let (total, mut held) = (sizes.iter().sum::<usize>() as f64, 0);
-                let is_enough = |size: &usize| {
-                    held += size;
-                    held as f64 / total >= share
-                };
-                Ok(sizes.into_iter().find(is_enough).unwrap_or(1))
-            }
-        }
+/// Each case's combination, one after another.
+fn pack(
+    cases: usize,
+    conditions: usize,
+    is_present: impl Fn(usize, usize) -> bool + Sync,
+) -> Result<Vec<u64>, Error> {
+    if cases == 0 || conditions == 0 {
+        return Err(gloaming_kernel::Error::Empty { rows: cases, columns: conditions }.into());
     }
+    let width = conditions.div_ceil(WORD);
+    let word = |index: usize| {
+        let (case, first) = (index / width, index % width * WORD);
+        (first..conditions.min(first + WORD))
+            .fold(0, |word, j| word | u64::from(is_present(case, j)) << (WORD - 1 - j % WORD))
+    };
+    Ok((0..cases * width).into_par_iter().with_min_len(WORDS_PER_TASK).map(word).collect())
 }
 
 /// The error counts columns from `first`.

@@ -22,6 +22,26 @@ impl Implicant {
         combination & self.named == self.values
     }
 
+    pub(super) fn of_literals(literals: &[(usize, bool)]) -> Self {
+        let add = |so_far: Self, &(condition, present): &(usize, bool)| {
+            let bit = 1 << (u64::BITS as usize - 1 - condition);
+            Self {
+                named: so_far.named | bit,
+                values: so_far.values | if present { bit } else { 0 },
+            }
+        };
+        literals.iter().fold(Self { named: 0, values: 0 }, add)
+    }
+
+    /// Whether it covers all that the other does.
+    pub(super) fn contains(self, other: Self) -> bool {
+        self.named & !other.named == 0 && self.covers(other.values)
+    }
+
+    pub(super) fn without(self, conditions: u64) -> Self {
+        Self { named: self.named & !conditions, values: self.values & !conditions }
+    }
+
     /// Each condition that it names, and whether it is present.
     pub(super) fn literals(self) -> Vec<(usize, bool)> {
         let literal = |bit: u64| (bit.leading_zeros() as usize, self.values & bit != 0);
@@ -64,11 +84,14 @@ pub(super) fn within(
 
     let mut primes = shared.clone();
     for (half, value) in [(absent, 0), (&present, first)] {
-        let own = within(half, conditions ^ first, budget)?;
-        budget.spend(16 * own.len())?;
-        let own = own.into_iter().filter(|prime| shared.binary_search(prime).is_err());
+        let of_half = within(half, conditions ^ first, budget)?;
+        budget.spend(16 * of_half.len())?;
+        let only_there = of_half.into_iter().filter(|prime| shared.binary_search(prime).is_err());
         primes.extend(
-            own.map(|prime| Implicant { named: prime.named | first, values: prime.values | value }),
+            only_there.map(|prime| Implicant {
+                named: prime.named | first,
+                values: prime.values | value,
+            }),
         );
     }
     primes.sort();
@@ -92,6 +115,35 @@ pub(super) fn avoiding(
         })?;
     }
     let mut primes: Vec<_> = primes.into_iter().collect();
+    primes.sort_unstable();
+    Ok(primes)
+}
+
+/// The prime implicants of a union of conjunctions, in ascending order, by iterated consensus.
+pub(super) fn of_union(
+    mut waiting: Vec<Implicant>,
+    budget: &mut Budget,
+) -> Result<Vec<Implicant>, Error> {
+    let mut primes: Vec<Implicant> = Vec::new();
+    while let Some(next) = waiting.pop() {
+        budget.spend(8 + primes.len())?;
+        if primes.iter().any(|prime| prime.contains(next)) {
+            continue;
+        }
+        primes.retain(|&prime| !next.contains(prime));
+        for prime in &primes {
+            let opposed = prime.named & next.named & (prime.values ^ next.values);
+            if opposed.is_power_of_two() {
+                let both = Implicant {
+                    named: prime.named | next.named,
+                    values: prime.values | next.values,
+                };
+                waiting.push(both.without(opposed));
+                budget.spend(KEEPING)?;
+            }
+        }
+        primes.push(next);
+    }
     primes.sort_unstable();
     Ok(primes)
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gloaming_kernel::{GROUPS, Lanes, Simd, Strip, vectorized};
+use gloaming_kernel::{GROUPS, Lanes, Progress, Simd, Strip, vectorized};
 use ndarray::ArrayView1;
 
 use super::budget::Budget;
@@ -40,6 +40,9 @@ pub struct Solution {
 pub struct Path {
     /// Each condition that matters, and whether it is present. With none, the path always holds.
     pub literals: Vec<(usize, bool)>,
+    /// In an intermediate solution, those of its conditions that the parsimonious solution has too.
+    /// The others are peripheral.
+    pub core: Option<Vec<usize>>,
     /// The cases of the sufficient combinations that it covers.
     pub cases: usize,
     /// Of the path alone.
@@ -81,13 +84,13 @@ impl TruthTable<'_> {
         self.minimize(|wanted, budget| primes::avoiding(wanted, &unwanted, budget))
     }
 
-    fn judged(&self, sufficient: bool) -> impl Iterator<Item = Combination<'_>> {
+    pub(super) fn judged(&self, sufficient: bool) -> impl Iterator<Item = Combination<'_>> {
         let rows = self.combinations.iter().zip(&self.rows);
         rows.filter(move |(_, row)| row.sufficient == sufficient)
             .map(|(combination, _)| combination)
     }
 
-    fn minimize(
+    pub(super) fn minimize(
         &self,
         primes: impl FnOnce(&[u64], &mut Budget) -> Result<Vec<Implicant>, Error>,
     ) -> Result<Solutions, Error> {
@@ -102,12 +105,13 @@ impl TruthTable<'_> {
         let budget = &mut Budget::new();
         let chart = Chart::new(primes(&wanted, budget)?, &wanted, budget)?;
         let (covers, complete) = cover::shortest(chart, budget)?;
-        let mut shortest: Vec<_> = covers.iter().map(|cover| self.measure(cover)).collect();
+        let mut shortest: Vec<_> =
+            covers.iter().map(|cover| self.measure(cover)).collect::<Result<_, _>>()?;
         shortest.sort_by_key(|solution| falling(solution.support.coverage));
         Ok(Solutions { shortest, complete })
     }
 
-    fn measure(&self, cover: &[Implicant]) -> Solution {
+    fn measure(&self, cover: &[Implicant]) -> Result<Solution, Error> {
         let literals: Vec<_> = cover.iter().map(|prime| prime.literals()).collect();
         let (cases, width, count) = (self.x.nrows(), self.x.ncols(), cover.len());
         let add_tile = |rows: Range<usize>, strips: &mut [Strip], sums: &mut [Sums]| {
@@ -126,20 +130,28 @@ impl TruthTable<'_> {
             let outcome = Outcome::new(self.y, rows);
             vectorized!(simd => add_paths(simd, paths, &outcome, sums));
         };
-        let sums = sum_over_tiles(cases, 2 * count + 1, 2 * width + count, count * width, add_tile);
+        let sums = sum_over_tiles(
+            cases,
+            2 * count + 1,
+            2 * width + count,
+            count * width,
+            Progress::NONE,
+            add_tile,
+        )?;
 
         let total = self.y.sum();
         let support = sums[2 * count].support(total);
-        let wanted: Vec<_> = self.judged(true).map(|own| (own.first_word(), own.cases())).collect();
+        let wanted: Vec<_> = self.judged(true).map(|row| (row.first_word(), row.cases())).collect();
         let path = |(index, literals): (usize, _)| Path {
             literals,
-            cases: wanted.iter().filter(|own| cover[index].covers(own.0)).map(|own| own.1).sum(),
+            core: None,
+            cases: wanted.iter().filter(|row| cover[index].covers(row.0)).map(|row| row.1).sum(),
             support: sums[2 * index].support(total),
             unique_coverage: support.coverage - sums[2 * index + 1].support(total).coverage,
         };
         let mut paths: Vec<_> = literals.into_iter().enumerate().map(path).collect();
         paths.sort_by_key(|path| falling(path.support.coverage));
-        Solution { paths, support }
+        Ok(Solution { paths, support })
     }
 }
 
@@ -151,7 +163,7 @@ fn falling(coverage: f64) -> i64 {
 /// Adds the sums of each path and of the union of all the others, and lastly of the whole union.
 #[inline(always)]
 fn add_paths<S: Simd>(simd: S, paths: &[Strip], outcome: &Outcome, sums: &mut [Sums]) {
-    let [mut best, mut second, mut own, mut others] = [[Lanes::splat(simd, 0.0); GROUPS]; 4];
+    let [mut best, mut second, mut x, mut others] = [[Lanes::splat(simd, 0.0); GROUPS]; 4];
     for path in paths {
         for group in 0..GROUPS {
             let x = path.load(simd, group);
@@ -162,10 +174,10 @@ fn add_paths<S: Simd>(simd: S, paths: &[Strip], outcome: &Outcome, sums: &mut [S
     let (pairs, union) = sums.as_chunks_mut::<2>();
     for (path, [alone, without]) in paths.iter().zip(pairs) {
         for group in 0..GROUPS {
-            own[group] = path.load(simd, group);
-            others[group] = best[group].at_most(own[group]).select(second[group], best[group]);
+            x[group] = path.load(simd, group);
+            others[group] = best[group].at_most(x[group]).select(second[group], best[group]);
         }
-        *alone = *alone + Sums::of(simd, &own, outcome);
+        *alone = *alone + Sums::of(simd, &x, outcome);
         *without = *without + Sums::of(simd, &others, outcome);
     }
     union[0] = union[0] + Sums::of(simd, &best, outcome);

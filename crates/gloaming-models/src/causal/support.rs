@@ -1,11 +1,13 @@
 //! How far the cases bear out that a set lies within the outcome.
 
 use std::ops::{Add, Range};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gloaming_kernel::{GROUPS, Lanes, Simd, Strip, TILE_ROWS, reduce, vectorized};
+use gloaming_kernel::{GROUPS, Lanes, Progress, Simd, Strip, TILE_ROWS, reduce, vectorized};
 use ndarray::{ArrayView1, ArrayView2};
 
 use super::Combinations;
+use crate::Error;
 
 /// Conditions are taken this many at a time, and every minimum over such a block is tabulated once
 /// for a tile. A combination then costs one look-up for each block.
@@ -28,8 +30,8 @@ pub struct Support {
 /// Sums over cases of X, of min(X, Y) and of min(X, Y, 1 − Y).
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sums {
-    set: f64,
-    inside: f64,
+    pub set: f64,
+    pub inside: f64,
     both: f64,
 }
 
@@ -97,16 +99,21 @@ pub(super) fn sum_over_tiles<T: Add<Output = T> + Copy + Default + Send>(
     count: usize,
     strips: usize,
     cost_per_case: usize,
+    progress: Progress,
     add_tile: impl Fn(Range<usize>, &mut [Strip], &mut [T]) + Sync,
-) -> Vec<T> {
+) -> Result<Vec<T>, Error> {
+    let done = AtomicUsize::new(0);
     let summarize = |tiles: Range<usize>| {
         let (mut scratch, mut sums) = (vec![Strip::ZERO; strips], vec![T::default(); count]);
         for first in tiles.map(|tile| tile * TILE_ROWS) {
             add_tile(first..cases.min(first + TILE_ROWS), &mut scratch, &mut sums);
+            progress.report(done.fetch_add(TILE_ROWS, Ordering::Relaxed) as f64 / cases as f64)?;
         }
-        sums
+        Ok(sums)
     };
-    let merge = |a: Vec<T>, b: Vec<T>| a.into_iter().zip(b).map(|(a, b)| a + b).collect();
+    let merge = |a: Result<Vec<T>, Error>, b: Result<Vec<T>, Error>| {
+        Ok(a?.into_iter().zip(b?).map(|(a, b)| a + b).collect())
+    };
     reduce(cases.div_ceil(TILE_ROWS), cost_per_case * TILE_ROWS, summarize, merge)
 }
 
@@ -115,7 +122,8 @@ pub(super) fn of_combinations(
     x: ArrayView2<f64>,
     y: ArrayView1<f64>,
     combinations: &Combinations,
-) -> Vec<Sums> {
+    progress: Progress,
+) -> Result<Vec<Sums>, Error> {
     let blocks = x.ncols().div_ceil(BLOCK);
     let block = |index: usize| index * BLOCK..x.ncols().min((index + 1) * BLOCK);
     let patterns: Vec<u8> = (combinations.iter())
@@ -142,7 +150,7 @@ pub(super) fn of_combinations(
         vectorized!(simd => look_up(simd, minima, &patterns, &outcome, sums));
     };
     let cost = patterns.len() + blocks * 2 * PATTERNS;
-    sum_over_tiles(x.nrows(), combinations.count(), blocks * PATTERNS, cost, add_tile)
+    sum_over_tiles(x.nrows(), combinations.count(), blocks * PATTERNS, cost, progress, add_tile)
 }
 
 #[inline(always)]

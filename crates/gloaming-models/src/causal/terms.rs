@@ -60,6 +60,23 @@ impl Terms {
         Ok(Self { centers })
     }
 
+    /// The same terms, moved up by a quarter of a step if one of `values` lies exactly on a
+    /// [cut](Self::cuts), as the middle of a 1, 2, 3 scale does. That value then leans to the lower
+    /// term, and does not belong to both by 0.5.
+    #[must_use]
+    pub fn clear_of(mut self, values: ArrayView1<f64>) -> Self {
+        let step_from_cut = |cut: usize| {
+            let tied = values.iter().copied().find(|&x| self.above(cut, x) == 0.5)?;
+            let higher = values.iter().copied().filter(|&x| self.above(cut, x) > 0.5);
+            Some(higher.fold(self.centers[cut + 1], f64::min) - tied)
+        };
+        let step = (0..self.centers.len() - 1).filter_map(step_from_cut).reduce(f64::min);
+        if let Some(step) = step {
+            self.centers.iter_mut().for_each(|center| *center += step / 4.0);
+        }
+        self
+    }
+
     /// The centres, in ascending order.
     pub fn centers(&self) -> &[f64] {
         &self.centers
@@ -73,11 +90,11 @@ impl Terms {
     /// The membership of `x` in a term by plain fuzzy c-means, `D⁻¹ / ΣD⁻¹` for squared distances
     /// D. Far from the centres, all terms hold equally.
     pub fn plain(&self, term: usize, x: f64) -> f64 {
-        let own = x - self.centers[term];
-        if own == 0.0 {
+        let offset = x - self.centers[term];
+        if offset == 0.0 {
             return 1.0;
         }
-        self.centers.iter().map(|center| (own / (x - center)).powi(2)).sum::<f64>().recip()
+        self.centers.iter().map(|center| (offset / (x - center)).powi(2)).sum::<f64>().recip()
     }
 
     /// The membership of `x` in a term by linguistically modified fuzzy c-means: only the two

@@ -1,4 +1,4 @@
-use gloaming_kernel::check;
+use gloaming_kernel::{Progress, SettingError, check};
 use ndarray::{ArrayView1, ArrayView2, Axis};
 
 use super::combinations::check_memberships;
@@ -6,7 +6,7 @@ use super::{Combinations, Frequency, Support, support};
 use crate::Error;
 
 /// A consistency that is the threshold but for rounding reaches it.
-const ROUNDING: f64 = 1e-12;
+pub(super) const ROUNDING: f64 = 1e-12;
 
 /// The settings of a qualitative comparative analysis.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +17,8 @@ pub struct Qca {
     pri: f64,
 }
 
-/// The surviving combinations, each with its support. Its [`complex`](Self::complex) and
-/// [`parsimonious`](Self::parsimonious) solutions summarise it.
+/// The surviving combinations, each with its support. Its [`complex`](Self::complex),
+/// [`parsimonious`](Self::parsimonious) and [`intermediate`](Self::intermediate) solutions summarise it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TruthTable<'a> {
     pub(super) x: ArrayView2<'a, f64>,
@@ -41,13 +41,17 @@ pub struct Row {
 
 impl Default for Qca {
     fn default() -> Self {
-        Self { frequency: Frequency::default(), consistency: 0.8, pri: 0.0 }
+        Self { frequency: Frequency::default(), consistency: Self::CONSISTENCY, pri: Self::PRI }
     }
 }
 
 impl Qca {
     /// The most cases × surviving combinations × conditions of a truth table.
     pub const MAX_WORK: f64 = 1e12;
+    /// The usual threshold of consistency.
+    pub const CONSISTENCY: f64 = 0.8;
+    /// The usual threshold of PRI.
+    pub const PRI: f64 = 0.0;
 
     /// The default settings.
     pub fn new() -> Self {
@@ -69,6 +73,17 @@ impl Qca {
         Self { pri, ..self }
     }
 
+    /// Checks the settings without any data.
+    ///
+    /// # Errors
+    /// If one is out of range.
+    pub fn check(&self) -> Result<(), SettingError> {
+        for (setting, value) in [("consistency", self.consistency), ("pri", self.pri)] {
+            SettingError::unless((0.0..=1.0).contains(&value), setting, "from 0 to 1", value)?;
+        }
+        self.frequency.check()
+    }
+
     /// Makes the truth table, from the memberships of each case (row) in the conditions `x` and the
     /// outcome `y`.
     ///
@@ -80,14 +95,22 @@ impl Qca {
         x: ArrayView2<'a, f64>,
         y: ArrayView1<'a, f64>,
     ) -> Result<TruthTable<'a>, Error> {
-        for (name, value) in [("the consistency", self.consistency), ("the PRI", self.pri)] {
-            check::parameter(name, value, "from 0 to 1", (0.0..=1.0).contains(&value))?;
-        }
-        check::count("outcomes", x.nrows(), y.len())?;
+        self.fit_with_progress(x, y, Progress::NONE)
+    }
+
+    /// [`fit`](Self::fit), with reports of progress.
+    ///
+    /// # Errors
+    /// As `fit`, or if cancelled.
+    pub fn fit_with_progress<'a>(
+        &self,
+        x: ArrayView2<'a, f64>,
+        y: ArrayView1<'a, f64>,
+        progress: Progress,
+    ) -> Result<TruthTable<'a>, Error> {
+        self.check().map_err(gloaming_kernel::Error::from)?;
+        let total = outcome_total(x, y)?;
         let combinations = self.combinations(x)?;
-        check_memberships(y.insert_axis(Axis(1)), x.ncols())?;
-        let total = y.sum();
-        check::parameter("the sum of the outcome's memberships", total, "above 0", total > 0.0)?;
         let (cases, conditions, count) = (x.nrows(), x.ncols(), combinations.count());
         if cases as f64 * count as f64 * conditions as f64 > Self::MAX_WORK {
             return Err(Error::TruthTableTooLarge { cases, combinations: count, conditions });
@@ -99,7 +122,8 @@ impl Qca {
                 && support.pri.unwrap_or(0.0) + ROUNDING >= self.pri;
             Row { support, sufficient }
         };
-        let rows = support::of_combinations(x, y, &combinations).into_iter().map(row).collect();
+        let rows =
+            support::of_combinations(x, y, &combinations, progress)?.into_iter().map(row).collect();
         Ok(TruthTable { x, y, combinations, rows })
     }
 
@@ -116,4 +140,15 @@ impl Qca {
             _ => Ok(combinations),
         }
     }
+}
+
+/// Checks the outcome's memberships, and adds them up.
+pub(super) fn outcome_total(x: ArrayView2<f64>, y: ArrayView1<f64>) -> Result<f64, Error> {
+    check::count("outcomes", x.nrows(), y.len())?;
+    if x.is_empty() {
+        return Err(gloaming_kernel::Error::Empty { rows: x.nrows(), columns: x.ncols() }.into());
+    }
+    check_memberships(y.insert_axis(Axis(1)), x.ncols())?;
+    let total = y.sum();
+    Ok(check::parameter("the sum of the outcome's memberships", total, "above 0", total > 0.0)?)
 }

@@ -1,17 +1,42 @@
 """Causal combinations."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from . import _native
-from ._data import Column, Data, by_name, finite, floats, is_text, name_of, numbered, texts, warn
+from ._data import (
+    Column,
+    Data,
+    Floats,
+    by_name,
+    finite,
+    floats,
+    is_text,
+    name_of,
+    numbered,
+    texts,
+    warn,
+)
 from ._results import Result
 
 
 class Causal(Result):
     """What `causal` found."""
+
+    _report: _native.Causal
+
+    @cached_property
+    def memberships(self) -> dict[str, Floats]:
+        """Each row's calibrated membership in each condition, and lastly in the outcome."""
+        return dict(self._report.memberships())
+
+    @property
+    def necessity(self) -> list[dict[str, Any]]:
+        """Each `condition`, `present` or not, with `consistency`, `coverage` and `relevance`."""
+        return list(self.details["necessity"] or [])
 
     @property
     def truth_table(self) -> list[dict[str, Any]]:
@@ -20,8 +45,11 @@ class Causal(Result):
 
     @property
     def solutions(self) -> dict[str, Any]:
-        """The `complex` and the `parsimonious` summary, each with its `text` and `paths`."""
+        """The `complex`, `parsimonious` and `intermediate` summaries, with `text` and `paths`."""
         return dict(self.details["solutions"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"memberships": self.memberships}
 
 
 def causal(
@@ -35,6 +63,7 @@ def causal(
     frequency: float | None = None,
     consistency: float | None = None,
     pri: float | None = None,
+    expect: Mapping[str, Literal["present", "absent"]] | None = None,
     negate: bool = False,
     last_step: Literal["combinations", "truth_table", "solutions"] | None = None,
 ) -> Causal:
@@ -50,10 +79,15 @@ def causal(
     plain_fcm : Use terms that fade towards the extremes.
     frequency : The cases that a combination needs, or the share of cases to keep.
     consistency, pri : What a combination needs in order to be sufficient.
+    expect : By condition, the side that should bring what is explained. It gives the
+        intermediate solution.
     negate : Explain the absence of the outcome.
     last_step : Where to stop. Each step costs more than the one before.
     """
     options = dict(locals())
+    del options["X"], options["outcome"]
+    options["anchors"] = list((anchors or {}).items())
+    options["expect"] = list((expect or {}).items())
     if (conditions := by_name(X)) is None:
         x = floats(X, "X", 2)
         conditions = dict(zip(numbered(x.shape[1]), x.T, strict=True))
@@ -72,12 +106,9 @@ def causal(
         raise ValueError(f"there is no column `{outcome}`; the columns are {', '.join(conditions)}")
 
     columns: list[tuple[str, Column]] = [
-        (name, texts(own, name) if is_text(own) else finite(own, name))
-        for name, own in conditions.items()
+        (name, texts(values, name) if is_text(values) else finite(values, name))
+        for name, values in conditions.items()
     ]
-    triples = {name: floats(own, "anchors", 1) for name, own in (anchors or {}).items()}
-    if any(len(own) != 3 for own in triples.values()):
-        raise ValueError("a column's anchors must be three numbers")
-    native, notices = _native.causal(columns, triples, options)
+    native, notices = _native.causal(columns, options)
     warn(notices)
     return Causal(native)

@@ -1,6 +1,6 @@
 //! Causal combinations as JSON.
 
-use gloaming::models::causal::{Path, Solution, Solutions, Support};
+use gloaming::models::causal::{Necessity, Path, Solution, Solutions, Support};
 use gloaming::{Calibration, Causal, Condition};
 use serde_json::{Value, json};
 
@@ -28,10 +28,27 @@ pub(super) fn of(causal: &Causal) -> Value {
     });
     // Not within `json!`, which would copy them.
     fields["truth_table"] = rows.collect();
-    for (kind, found) in [("complex", &causal.complex), ("parsimonious", &causal.parsimonious)] {
+    let each = |all: &Vec<_>| all.iter().map(|one| necessity(causal, one)).collect::<Value>();
+    fields["necessity"] = causal.necessity.as_ref().map(each).into();
+    for (kind, found) in [
+        ("complex", &causal.complex),
+        ("parsimonious", &causal.parsimonious),
+        ("intermediate", &causal.intermediate),
+    ] {
         fields["solutions"][kind] = found.as_ref().map(|found| solutions(causal, found)).into();
     }
     fields
+}
+
+fn necessity(causal: &Causal, necessity: &Necessity) -> Value {
+    json!({
+        "condition": causal.name(necessity.condition),
+        "present": necessity.present,
+        "text": causal.conditions[necessity.condition].phrase(necessity.present),
+        "consistency": necessity.consistency,
+        "coverage": necessity.coverage,
+        "relevance": necessity.relevance,
+    })
 }
 
 fn condition(condition: &Condition) -> Value {
@@ -61,12 +78,18 @@ fn solutions(causal: &Causal, solutions: &Solutions) -> Value {
         for &(condition, present) in &path.literals {
             digits[condition] = if present { '1' } else { '0' };
         }
-        let fields = json!({
+        let mut fields = json!({
             "combination": String::from_iter(digits),
             "text": path_text(causal, path),
             "cases": path.cases,
             "unique_coverage": path.unique_coverage,
         });
+        if let Some(core) = &path.core {
+            let named = path.literals.iter().map(|&(condition, _)| condition);
+            let peripheral = named.filter(|condition| !core.contains(condition));
+            fields["core"] = core.iter().map(|&condition| causal.name(condition)).collect();
+            fields["peripheral"] = peripheral.map(|condition| causal.name(condition)).collect();
+        }
         with_support(fields, path.support)
     };
     let solution = |solution: &Solution| {

@@ -1,13 +1,13 @@
 //! From columns to the fuzzy sets that they stand for.
 
 use gloaming_inference::readable_within;
-use gloaming_kernel::check;
+use gloaming_kernel::Progress;
 use gloaming_models::causal::{Anchors, Terms};
 use gloaming_table::Table;
 use ndarray::Array1;
 use rayon::prelude::*;
 
-use super::{CausalNotice, CausalSettings, Granulation};
+use super::{CausalNotice, CausalSettings};
 use crate::columns::{Values, levels};
 use crate::dataset::{Column, Selection};
 use crate::limits::MAX_LEVELS;
@@ -99,18 +99,17 @@ pub(super) fn choose<'a>(
     selection: &'a Selection,
     settings: &CausalSettings,
     notices: &mut Vec<Notice>,
+    progress: Progress,
 ) -> Result<(Vec<Sourced<'a>>, Sourced<'a>), Error> {
     let anchors = anchors_by_place(table, selection, settings)?;
     let last = selection.columns.len() - 1;
     let calibrate = |(place, column): (usize, &Column)| {
-        let granulation = match settings.granulation {
-            Granulation::Modified(_) if place == last => Granulation::Modified(2),
-            Granulation::Plain(_) if place == last => Granulation::Plain(2),
-            given => given,
-        };
+        progress.report(place as f64 / last as f64)?;
+        let terms =
+            settings.terms.filter(|_| place < last).unwrap_or(CausalSettings::DEFAULT_TERMS);
         match anchors[place] {
             Some(anchors) => Ok(vec![Calibration::Anchors(anchors)]),
-            None => calibrations(table, column, &selection.rows, granulation),
+            None => calibrations(table, column, &selection.rows, settings, terms),
         }
     };
     let all: Vec<_> = selection.columns.par_iter().enumerate().map(calibrate).collect();
@@ -162,18 +161,19 @@ fn calibrations(
     table: &Table,
     Column { name, values, .. }: &Column,
     rows: &[usize],
-    granulation: Granulation,
+    settings: &CausalSettings,
+    count: usize,
 ) -> Result<Vec<Calibration>, Error> {
     // Of two complementary sets, the second says all.
     let telling = |count: usize| usize::from(count <= 2)..count;
-    match (values, granulation) {
-        (Values::Levels(texts), _) => {
+    match values {
+        Values::Levels(texts) => {
             let levels = levels(name, texts, rows, MAX_LEVELS)?;
             let other = (levels.len() == 2).then(|| levels[0].clone());
             let set = |level| Calibration::Level { level, other: other.clone() };
             Ok(levels[telling(levels.len())].iter().cloned().map(set).collect())
         }
-        (Values::Numbers(numbers), Granulation::Memberships) => {
+        Values::Numbers(numbers) if settings.memberships => {
             match rows.iter().find(|&&row| !(0.0..=1.0).contains(&numbers[row])) {
                 None => Ok(vec![Calibration::Given]),
                 Some(&row) => Err(Error::NotAMembership {
@@ -183,12 +183,10 @@ fn calibrations(
                 }),
             }
         }
-        (Values::Numbers(numbers), Granulation::Modified(count) | Granulation::Plain(count)) => {
-            let holds = (2..=15).contains(&count);
-            check::parameter("the number of terms", count as f64, "from 2 to 15", holds)?;
+        Values::Numbers(numbers) => {
             let complete: Array1<_> = rows.iter().map(|&row| numbers[row]).collect();
-            let terms = Terms::fit(complete.view(), count)?;
-            let modified = matches!(granulation, Granulation::Modified(_));
+            let terms = Terms::fit(complete.view(), count)?.clear_of(complete.view());
+            let modified = !settings.plain_fcm;
             let set = |term| Calibration::Term { terms: terms.clone(), term, modified };
             Ok(telling(terms.centers().len()).map(set).collect())
         }
