@@ -5,6 +5,7 @@ mod digits;
 pub(crate) mod marks;
 
 use self::cell::Cell;
+use self::digits::{GROUP, Group};
 use crate::error::excerpt;
 use crate::layout::footer::is_total;
 use crate::text::grid::Grid;
@@ -91,16 +92,25 @@ impl Column {
         Self { missing: values.len() - texts, values, texts, ..Self::default() }
     }
 
-    /// Adds a column of a grid that starts on this line.
-    pub(crate) fn extend(&mut self, grid: &Grid, column: usize, line: u64) {
+    /// Adds the rows of a grid that starts on this line.
+    pub(crate) fn extend_all(columns: &mut [Self], grid: &Grid, line: u64) {
         let text = grid.text.as_bytes();
-        let mut mark = self.mark();
-        for (span, line) in grid.column(column).zip(line..) {
-            if let Some(value) = digits::short_number(text, span.clone(), mark) {
-                self.values.push(value);
-            } else {
-                self.push(grid.field(span), line, false);
-                mark = self.mark();
+        let mut group = Group::new();
+        for first in (0..grid.rows()).step_by(GROUP) {
+            let rows = first..grid.rows().min(first + GROUP);
+            for (j, column) in columns.iter_mut().enumerate() {
+                let values = group.read(text, grid.column(j, rows.clone()), column.mark());
+                if values.iter().fold(true, |all, value| all & !value.is_nan()) {
+                    column.values.extend_from_slice(values);
+                    continue;
+                }
+                for (row, &value) in rows.clone().zip(values) {
+                    if value.is_nan() {
+                        column.push(grid.field(grid.span(row, j)), line + row as u64, false);
+                    } else {
+                        column.values.push(value);
+                    }
+                }
             }
         }
     }
@@ -109,9 +119,20 @@ impl Column {
         self.style.as_ref().map(|style| style.mark)
     }
 
+    #[inline(always)]
     pub(crate) fn push(&mut self, field: Field, line: u64, is_sheet: bool) {
         let text = field.trimmed();
+        let starts_with_letter = text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
+        if starts_with_letter
+            && self.words.iter().any(|word| word == text)
+            && self.totals.is_empty()
+        {
+            self.texts += 1;
+            self.values.push(f64::NAN);
+            return;
+        }
         let quick = match &self.style {
+            _ if starts_with_letter || text.is_empty() => None,
             _ if is_sheet && !field.is_quoted => cell::number(text, Mark::Point),
             Some(style) => cell::number(text, style.mark),
             None if text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') => {
@@ -119,12 +140,13 @@ impl Column {
             }
             None => None,
         };
-        let value = quick.unwrap_or_else(|| self.judge(text, line));
+        let value = quick.unwrap_or_else(|| self.judge(field, line));
         self.values.push(value);
     }
 
-    fn judge(&mut self, text: &str, line: u64) -> f64 {
-        let spot = || Spot { line, text: excerpt(text) };
+    fn judge(&mut self, field: Field, line: u64) -> f64 {
+        let text = field.trimmed();
+        let spot = || Spot { line, text: excerpt(&field.text()) };
         match (Cell::read(text), &self.style) {
             (Cell::Number(value, mark), None) => {
                 self.style = mark.map(|mark| Style { mark, shown_by: Some(spot()) });
@@ -154,6 +176,7 @@ impl Column {
         f64::NAN
     }
 
+    #[inline]
     fn note_word(&mut self, text: &str) {
         if self.words.len() <= FEW_WORDS && self.words.iter().all(|word| word != text) {
             self.words.push(text.into());

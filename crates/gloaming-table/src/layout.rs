@@ -156,6 +156,11 @@ impl Layout {
         self.numeric.contains(&true)
     }
 
+    /// Whether no row can lack cells at its end.
+    pub(crate) fn is_rigid(&self) -> bool {
+        !self.dialect.is_sheet && self.needed == self.width()
+    }
+
     /// Whether most rows are as long as the first line.
     pub(crate) fn is_even(&self) -> bool {
         self.usual_lengths[0] == self.usual_lengths[1]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::column::cell::is_missing;
 use crate::table::Source;
-use crate::text::records::Field;
+use crate::text::chunks::Chunk;
 use crate::{Error, Table};
 
 /// A column's distinct texts, and which of them each row holds.
@@ -81,13 +81,16 @@ impl Table {
                 }
             }
         } else if !columns.is_empty() {
-            let add_row = |part: &mut Vec<Coder>, _, fields: &[Field]| {
-                part.resize_with(columns.len(), Coder::default);
-                for (coder, &column) in part.iter_mut().zip(columns) {
-                    coder.push(Some(&*fields[column].text()).filter(|text| !is_missing(text)));
-                }
+            let build = |chunk: &Chunk| {
+                let mut part = vec![Coder::default(); columns.len()];
+                self.for_each_row(chunk, |_, fields| {
+                    for (coder, &column) in part.iter_mut().zip(columns) {
+                        coder.push(Some(&*fields[column].text()).filter(|text| !is_missing(text)));
+                    }
+                })?;
+                Ok(part)
             };
-            self.map_rows(add_row, |part| {
+            self.map_chunks(build, |part| {
                 coders.iter_mut().zip(part).for_each(|(coder, below)| coder.append(below));
                 Ok(())
             })?;

@@ -17,6 +17,7 @@ mod remedy;
 mod replace;
 mod room;
 mod sheet;
+mod simd;
 mod table;
 mod text;
 #[cfg(feature = "workbooks")]

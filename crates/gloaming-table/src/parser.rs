@@ -57,9 +57,7 @@ impl Parser {
     fn parse_grid(&self, grid: &Grid, line: u64) -> Part {
         let mut part = self.empty_part(grid.rows());
         part.lines.extend(line..line + grid.rows() as u64);
-        for (j, column) in part.columns.iter_mut().enumerate() {
-            column.extend(grid, j, line);
-        }
+        Column::extend_all(&mut part.columns, grid, line);
         part
     }
 

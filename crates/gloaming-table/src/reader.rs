@@ -242,3 +242,6 @@ fn read_workbook(
 fn read_workbook(_: impl Read, _: &Options, _: &mut Vec<Notice>) -> Result<(String, Sheet), Error> {
     Err(Error::Workbook("this build lacks the `workbooks` feature; save the table as CSV".into()))
 }
+
+#[cfg(test)]
+mod tests;

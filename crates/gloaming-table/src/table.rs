@@ -1,5 +1,6 @@
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -205,23 +206,19 @@ impl Table {
         Ok(codes.into_iter().map(|code| names.get(code as usize).cloned()).collect())
     }
 
-    /// Builds a part from the rows of each chunk, on all threads, and passes the parts on in order.
-    pub(crate) fn map_rows<Part: Default + Send>(
+    /// Builds a part from each chunk of the text, on all threads, and passes the parts on in order. A
+    /// table that was made in memory has no text.
+    pub(crate) fn map_chunks<Part: Send>(
         &self,
-        add_row: impl Fn(&mut Part, usize, &[Field]) + Sync,
+        build: impl Fn(&Chunk) -> Result<Part, Error> + Sync,
         mut take: impl FnMut(Part) -> Result<(), Error>,
     ) -> Result<(), Error> {
         /// The chunks that are built while the parts of as many before them are passed on.
         const AT_ONCE: usize = 8;
-        let build = |chunk: &Chunk| {
-            let mut part = Part::default();
-            self.for_each_row(chunk, |row, fields| add_row(&mut part, row, fields))?;
-            Ok::<_, Error>(part)
-        };
         let mut pass_on =
             |parts: Vec<Result<Part, Error>>| parts.into_iter().try_for_each(|part| take(part?));
         let mut visit = |chunks: &[Chunk]| {
-            let build_all = |wave: &[Chunk]| parallel::map(wave, wave.len() > 1, build);
+            let build_all = |wave: &[Chunk]| parallel::map(wave, wave.len() > 1, &build);
             let mut waves = chunks.chunks(AT_ONCE);
             let mut built = waves.next().map(build_all).unwrap_or_default();
             for wave in waves {
@@ -233,11 +230,7 @@ impl Table {
         };
         let (file, old) = match &self.source {
             Source::Text(chunks) => return visit(chunks),
-            Source::Memory(texts) => {
-                let mut part = Part::default();
-                self.for_each_row_in_memory(texts, |row, fields| add_row(&mut part, row, fields));
-                return take(part);
-            }
+            Source::Memory(_) => return Ok(()),
             Source::File(path, old) => (File::open(path)?, old),
         };
         let check = || if stamp(&file)? == *old { Ok(()) } else { Err(Error::Changed) };
@@ -252,12 +245,12 @@ impl Table {
     }
 
     #[inline]
-    fn for_each_row(
+    pub(crate) fn for_each_row(
         &self,
         chunk: &Chunk,
         mut visit: impl FnMut(usize, &[Field]),
     ) -> Result<(), Error> {
-        let rows = self.rows_above(chunk.line)..self.rows;
+        let rows = self.rows_in(chunk);
         let mut fields = Vec::new();
         if let Some(grid) = Grid::of(chunk, &self.layout) {
             for (row, in_grid) in rows.zip(0..grid.rows()) {
@@ -275,6 +268,16 @@ impl Table {
             visit(row, &fields);
         }
         Ok(())
+    }
+
+    pub(crate) fn rows_in(&self, chunk: &Chunk) -> Range<usize> {
+        // The last line of a file may have no end.
+        let end = if chunk.text.ends_with(['\r', '\n']) {
+            self.rows_above(chunk.line + chunk.lines)
+        } else {
+            self.rows
+        };
+        self.rows_above(chunk.line)..end
     }
 
     /// The number of rows that start before a line.

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use crate::column::cell::{self, Cell};
 use crate::column::{Column, Content};
 use crate::layout::names::folded;
+use crate::simd::vectorized;
+use crate::table::Source;
+use crate::text::chunks::Chunk;
 use crate::text::records::Field;
 use crate::{Error, Mark, Table};
 
@@ -68,39 +71,98 @@ impl Table {
                 "a new column needs a value for each row",
             ));
         }
-        let mark = |column: &Column| {
-            let is_settled = column.content() == Content::Numbers;
-            column.style.as_ref().filter(|_| is_settled).map_or(Mark::Point, |style| style.mark)
-        };
-        let marks: Vec<_> = self.columns.iter().map(mark).collect();
-        let is_settled: Vec<_> = (self.columns.iter())
-            .map(|column| {
-                column.content() == Content::Numbers
-                    && (column.style.is_some() || column.mistake.is_none())
-            })
-            .collect();
-        let add_row = |part: &mut String, row: usize, fields: &[Field]| {
-            for (j, &field) in fields.iter().enumerate() {
-                let is_stored = self.layout.dialect.is_sheet && !field.is_quoted;
-                if is_settled[j] && !self.columns[j].values[row].is_nan() {
-                    push_plain(
-                        part,
-                        field.trimmed(),
-                        if is_stored { Mark::Point } else { marks[j] },
-                    );
-                } else {
-                    push_text(part, &field.text());
-                }
-            }
-            numbers.iter().for_each(|column| push_number(part, column.values[row]));
-            texts.iter().for_each(|column| push_text(part, &column.values[row]));
-            end_row(part);
-        };
-        match self.map_rows(add_row, |part| Ok(out.write_all(part.as_bytes())?)) {
+        let writer = RowWriter::new(self, numbers, texts);
+        if let Source::Memory(cells) = &self.source {
+            let mut part = String::new();
+            self.for_each_row_in_memory(cells, |row, fields| {
+                writer.push_row(&mut part, row, fields)
+            });
+            out.write_all(part.as_bytes())?;
+        }
+        match self
+            .map_chunks(|chunk| writer.rows(chunk), |part| Ok(out.write_all(part.as_bytes())?))
+        {
             Ok(()) => out.flush(),
             Err(Error::Io(error)) => Err(error),
             Err(other) => Err(io::Error::other(other)),
         }
+    }
+}
+
+struct RowWriter<'a> {
+    table: &'a Table,
+    numbers: &'a [NewColumn],
+    texts: &'a [NewColumn<String>],
+    /// The decimal mark of each column whose numbers can be respelt without doubt.
+    marks: Vec<Option<Mark>>,
+    /// Whether the input is CSV with nothing but numbers and gaps, and points for its marks.
+    is_plain: bool,
+}
+
+impl<'a> RowWriter<'a> {
+    fn new(table: &'a Table, numbers: &'a [NewColumn], texts: &'a [NewColumn<String>]) -> Self {
+        let mark = |column: &Column| {
+            let mark = column.mark().or(column.mistake.is_none().then_some(Mark::Point));
+            mark.filter(|_| column.content() == Content::Numbers)
+        };
+        let is_plain =
+            |column: &Column| column.mistake.is_none() && column.mark() != Some(Mark::Comma);
+        Self {
+            table,
+            numbers,
+            texts,
+            marks: table.columns.iter().map(mark).collect(),
+            is_plain: table.layout.dialect.delimiter == b',' && table.columns.iter().all(is_plain),
+        }
+    }
+
+    fn rows(&self, chunk: &Chunk) -> Result<String, Error> {
+        const LONGEST_NUMBER: usize = 25;
+        let rows = self.table.rows_in(chunk);
+        let mut part = String::with_capacity(
+            chunk.text.len() + rows.len() * self.numbers.len() * LONGEST_NUMBER,
+        );
+        if self.can_copy(chunk, rows.len()) {
+            for (row, line) in rows.zip(chunk.text.lines()) {
+                part.extend([line, ","]);
+                self.push_answers(&mut part, row);
+            }
+        } else {
+            self.table.for_each_row(chunk, |row, fields| self.push_row(&mut part, row, fields))?;
+        }
+        Ok(part)
+    }
+
+    /// Whether each line is a row, and is written already as it would be.
+    fn can_copy(&self, chunk: &Chunk, rows: usize) -> bool {
+        let bytes = chunk.text.as_bytes();
+        let count = |byte| memchr::memchr_iter(byte, bytes).count();
+        let is_bare =
+            |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'+'..=b'.' | b'\r' | b'\n');
+        self.is_plain
+            && [chunk.lines as usize, count(b'\n')] == [rows; 2]
+            && bytes.ends_with(b"\n")
+            && vectorized!(_simd => bytes.iter().fold(true, |all, &byte| all & is_bare(byte)))
+            && self.table.layout.is_rigid()
+            && count(b',') == rows * (self.marks.len() - 1)
+    }
+
+    fn push_row(&self, part: &mut String, row: usize, fields: &[Field]) {
+        for ((field, mark), column) in fields.iter().zip(&self.marks).zip(&self.table.columns) {
+            let is_stored = self.table.layout.dialect.is_sheet && !field.is_quoted;
+            match mark.filter(|_| !column.values[row].is_nan()) {
+                Some(_) if is_stored => push_plain(part, field.trimmed(), Mark::Point),
+                Some(mark) => push_plain(part, field.trimmed(), mark),
+                None => push_text(part, &field.text()),
+            }
+        }
+        self.push_answers(part, row);
+    }
+
+    fn push_answers(&self, part: &mut String, row: usize) {
+        self.numbers.iter().for_each(|column| push_number(part, column.values[row]));
+        self.texts.iter().for_each(|column| push_text(part, &column.values[row]));
+        end_row(part);
     }
 }
 
@@ -140,7 +202,7 @@ fn push_text(row: &mut String, text: &str) {
         && !(cell::is_decorated(text) && is_amount());
     let apostrophe = if could_run { "'" } else { "" };
     // Semicolons and tabs too, or a spreadsheet that splits at them would find a cell to run.
-    if text.contains([',', '"', '\r', '\n', ';', '\t']) {
+    if text.bytes().any(|byte| b",\"\r\n;\t".contains(&byte)) {
         row.extend(["\"", apostrophe, &text.replace('"', "\"\""), "\","]);
     } else {
         row.extend([apostrophe, text, ","]);

@@ -191,3 +191,52 @@ fn levels_are_sorted_and_coded_alike_in_every_chunk() {
         assert_eq!(sites.codes[row], expected);
     }
 }
+
+#[test]
+fn words_among_numbers_are_mistakes_unless_all_are_codes() {
+    let content = |cells: &[&str], times: usize| {
+        let rows: String = cells.repeat(times).iter().flat_map(|cell| ["0;", cell, "\n"]).collect();
+        read(format!("a;b\n{rows}")).content(1)
+    };
+    assert_eq!(content(&["3 beds", "4 beds"], 9), Content::Text);
+    assert_eq!(content(&["0", "1", "2", "3+"], 9), Content::Text);
+    assert_eq!(content(&["0", "1", "2", "3+"], 1), Content::Numbers);
+    assert_eq!(content(&[&["4", "6"].repeat(9)[..], &["rotary"]].concat(), 9), Content::Numbers);
+
+    let measured: Vec<_> = (1..20).map(|value| value.to_string()).collect();
+    let censored: Vec<_> = measured.iter().flat_map(|value| [value, "<1", "<1"]).collect();
+    assert_eq!(content(&censored, 3), Content::Numbers);
+}
+
+#[test]
+fn evenly_spaced_numbers_above_others_are_in_doubt() {
+    let rows = "391,455,402,388\n420,398,461,407\n444,415,390,432\n";
+    assert!(refusal(&format!("400,410,420,430\n{rows}")).contains("could be the names"));
+    assert_eq!(read(format!("400,410,425,430\n{rows}")).rows(), 4);
+}
+
+#[test]
+fn a_decimal_comma_beside_columns_with_points_is_told_of() {
+    let table = read("a,b\n0.5,11\n1.5,\"20,22\"\n");
+    assert!(table.notices()[0].to_string().contains("read `20,22` as 20.22"));
+}
+
+#[test]
+fn rows_that_are_copied_come_out_as_those_that_are_rewritten() {
+    let rows =
+        (0..9000).map(|row| format!("{row},-{row}.50,{}\r\n", ["", "NA", "+1e3", "-"][row % 4]));
+    let text = format!("a,b,c\r\n{}", rows.collect::<String>());
+    let answers: Vec<_> = (0..9000).map(f64::from).collect();
+    let [copied, rewritten] = [",", "\t"]
+        .map(|delimiter| written(&read(text.replace(',', delimiter)), "y", answers.clone()));
+    assert!(copied == rewritten && copied.ends_with("\n8999,-8999.50,-,8999\n"));
+}
+
+#[test]
+fn a_copy_that_cannot_fit_in_memory_is_refused() {
+    let table = read("a\n1\n2\n");
+    table.check_room(1000).unwrap();
+    assert!(
+        table.check_room(usize::MAX / 64).unwrap_err().to_string().contains("not enough memory")
+    );
+}

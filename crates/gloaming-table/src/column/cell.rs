@@ -3,12 +3,12 @@
 use crate::Mark;
 
 /// Spellings of "no value" in any column, in any letter case but that of `Na` and `Nan`.
-const MISSING: [&str; 11] =
-    ["", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "\\n", "?", "."];
+const MISSING: [u64; 11] =
+    keys(["", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "\\n", "?", "."]);
 /// Spellings of "no value" among numbers, which among texts could be levels.
-const NO_NUMBER: [&str; 14] = [
+const NO_NUMBER: [u64; 14] = keys([
     "na", "nan", "-nan", "n.a.", "none", "missing", "-", "--", "---", "–", "—", "..", "...", "nat",
-];
+]);
 /// What may part thousands, besides the mark that is not the decimal one.
 const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
@@ -24,6 +24,7 @@ pub(crate) enum Cell {
 }
 
 impl Cell {
+    #[inline]
     pub(crate) fn read(text: &str) -> Self {
         let could_be_number = text.starts_with(|c: char| c.is_ascii_digit() || "+-−.,".contains(c));
         if could_be_number {
@@ -38,7 +39,7 @@ impl Cell {
                 None => {}
             }
         }
-        let is_no_number = NO_NUMBER.iter().any(|word| word.eq_ignore_ascii_case(text));
+        let is_no_number = is_one_of(text, &NO_NUMBER);
         if is_no_number || is_missing(text) { Self::Missing } else { Self::Text }
     }
 
@@ -47,9 +48,41 @@ impl Cell {
     }
 }
 
-/// Whether a trimmed cell has no value even as text.
+/// Whether a trimmed cell has no value even as text. Among numbers, more spellings mean none.
+#[inline]
 pub(crate) fn is_missing(text: &str) -> bool {
-    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text)) && !matches!(text, "Na" | "Nan")
+    is_one_of(text, &MISSING) && !matches!(text, "Na" | "Nan")
+}
+
+/// A word of up to eight bytes, in lower case, as one number. Every cell of text is looked up in
+/// several lists, and numbers compare far faster than texts.
+#[inline(always)]
+const fn key(word: &str) -> u64 {
+    if word.len() > 8 {
+        return u64::MAX;
+    }
+    let mut key = 0;
+    let mut rest = word.as_bytes();
+    while let [first, others @ ..] = rest {
+        key = key << 8 | first.to_ascii_lowercase() as u64;
+        rest = others;
+    }
+    key
+}
+
+pub(crate) const fn keys<const N: usize>(words: [&str; N]) -> [u64; N] {
+    let mut keys = [0; N];
+    let mut index = 0;
+    while index < N {
+        keys[index] = key(words[index]);
+        index += 1;
+    }
+    keys
+}
+
+#[inline(always)]
+pub(crate) fn is_one_of<const N: usize>(text: &str, keys: &[u64; N]) -> bool {
+    keys.contains(&key(text))
 }
 
 /// The mark of a number that is as good a decimal mark as a thousands separator.

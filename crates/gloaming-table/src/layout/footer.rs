@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Table;
-use crate::column::cell::Cell;
+use crate::column::cell::{self, Cell};
 use crate::layout::Layout;
 use crate::text::chunks::Chunk;
 use crate::text::records::{Records, Sample};
@@ -113,7 +113,7 @@ fn kind(record: &Sample, layout: &Layout) -> Kind {
 /// Whether a cell calls its row a sum of others.
 #[inline]
 pub(crate) fn is_total(text: &str) -> bool {
-    ["total", "subtotal", "sum", "summe"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    cell::is_one_of(text, &const { cell::keys(["total", "subtotal", "sum", "summe"]) })
 }
 
 /// The first of the last few rows that gives the sums of all above it or, after a blank line, their
@@ -122,9 +122,10 @@ pub(crate) fn start_of_summary(table: &Table) -> Option<usize> {
     const LAST_ROWS: usize = 5;
     let (rows, is_set_off) = (table.rows(), |row| table.line(row) > table.line(row - 1) + 1);
     let is_mean = |figure: f64, above: &[f64]| {
-        let count = above.len() as f64;
-        let mean = above.iter().sum::<f64>() / count;
-        (figure - mean).abs() <= 0.01 * above.iter().map(|x| (x - mean).abs()).sum::<f64>() / count
+        let count = present(above).count() as f64;
+        let mean = present(above).sum::<f64>() / count;
+        (figure - mean).abs()
+            <= 0.01 * present(above).map(|x| (x - mean).abs()).sum::<f64>() / count
     };
     (rows.saturating_sub(LAST_ROWS).max(1)..rows).find(|&row| {
         let may_be_sum = row + 1 == rows || is_set_off(row);
@@ -135,9 +136,14 @@ pub(crate) fn start_of_summary(table: &Table) -> Option<usize> {
 /// Whether a row gives the sums of all above it.
 pub(crate) fn is_sum(table: &Table, row: usize) -> bool {
     summarizes(table, row, |figure, above| {
-        (above.iter().sum::<f64>() - figure).abs()
-            <= 1e-9 * above.iter().map(|x| x.abs()).sum::<f64>()
+        let (sum, size) =
+            present(above).fold((0.0, 0.0), |(sum, size), x| (sum + x, size + x.abs()));
+        (sum - figure).abs() <= 1e-9 * size
     })
+}
+
+fn present(values: &[f64]) -> impl Iterator<Item = f64> {
+    values.iter().copied().filter(|x| !x.is_nan())
 }
 
 /// Whether `holds` in every column that has a number in the row, of which two at least vary above it.
@@ -147,13 +153,13 @@ fn summarizes(table: &Table, row: usize, holds: impl Fn(f64, &[f64]) -> bool) ->
     for values in
         table.columns.iter().map(|column| &column.values).filter(|values| !values[row].is_nan())
     {
-        let above: Vec<_> = values[..row].iter().copied().filter(|x| !x.is_nan()).collect();
-        if !holds(values[row], &above) {
+        let above = &values[..row];
+        if !holds(values[row], above) {
             return false;
         }
-        let is_full = above.iter().filter(|&&x| x != 0.0).count() >= MIN_ROWS;
-        telling +=
-            usize::from(values[row] != 0.0 && is_full && above.iter().any(|&x| x != above[0]));
+        let is_full = present(above).filter(|&x| x != 0.0).count() >= MIN_ROWS;
+        let varies = present(above).zip(present(above).skip(1)).any(|(x, next)| x != next);
+        telling += usize::from(values[row] != 0.0 && is_full && varies);
     }
     telling > 1
 }

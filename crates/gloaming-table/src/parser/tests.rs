@@ -22,7 +22,7 @@ fn cell() -> impl Strategy<Value = String> {
     let faults =
         ["\"", "5\" x", "\"a\"\"b\"", " \"1\"", "\"1\" ", "\"\n\"", "\r", "\n", "\t", "\0"];
     prop_oneof![
-        160 => number.clone(),
+        320 => number.clone(),
         10 => number.prop_map(|number| format!("\"{number}\"")),
         20 => select(words.to_vec()).prop_map(String::from),
         2 => select(faults.to_vec()).prop_map(String::from),
@@ -42,13 +42,13 @@ fn chunk(text: String) -> Chunk {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: ProptestConfig::default().cases.max(5000),
+        cases: ProptestConfig::default().cases.max(3000),
         rng_seed: RngSeed::Fixed(1),
         ..ProptestConfig::default()
     })]
     #[test]
     fn a_grid_reads_as_its_records_do(
-        cells in prop::collection::vec(cell(), 12),
+        cells in prop_oneof![Just(12), Just(60)].prop_flat_map(|count| prop::collection::vec(cell(), count)),
         width in select(&[1, 2, 3, 4, 6][..]),
         delimiter in select(&b";;\t\t|,, .-"[..]),
         decimal in select(&[None, Some(Mark::Point), Some(Mark::Comma)][..]),

@@ -11,6 +11,7 @@ use memchr::{memchr, memchr_iter};
 use super::chunks::Chunk;
 use super::records::Field;
 use crate::layout::Layout;
+use crate::simd::{Simd, places, vectorized};
 
 const BLOCK: usize = 64;
 
@@ -18,7 +19,9 @@ pub(crate) struct Grid<'a> {
     pub text: &'a str,
     /// The offset of each cell, row after row, and then the end of the text.
     starts: Vec<u32>,
+    rows: usize,
     width: usize,
+    has_returns: bool,
 }
 
 impl<'a> Grid<'a> {
@@ -34,42 +37,67 @@ impl<'a> Grid<'a> {
         if !may_be_regular {
             return None;
         }
-        let starts = starts(bytes, dialect.delimiter, quotes > 0, cells)?;
-        let grid = Self { text: &chunk.text, starts, width: layout.width() };
+        let starts =
+            vectorized!(simd => starts(simd, bytes, dialect.delimiter, quotes > 0, cells))?;
+        let grid = Self {
+            text: &chunk.text,
+            starts,
+            rows: chunk.lines as usize,
+            width: layout.width(),
+            has_returns: memchr(b'\r', bytes).is_some(),
+        };
 
         // With as many of these as there are line ends, there are none elsewhere.
         let mut row_ends = grid.starts.iter().step_by(grid.width).skip(1);
-        let spans = || (0..grid.width).flat_map(|column| grid.column(column));
+        let spans = || (0..grid.width).flat_map(|column| grid.column(column, 0..grid.rows()));
         let is_regular = row_ends.all(|&end| bytes[end as usize - 1] == b'\n')
             && grid.starts[cells] as usize == bytes.len()
             && (quotes == 0 || 2 * spans().filter(|s| grid.is_quoted(s)).count() == quotes)
             && (dialect.delimiter != b' '
                 || memchr(b'\t', bytes).is_none() && spans().all(|span| !span.is_empty()))
-            && (0..grid.rows()).all(|row| grid.row(row).any(|field| !field.is_empty()));
+            && (0..grid.rows()).all(|row| grid.is_filled(row));
         is_regular.then_some(grid)
     }
 
+    #[inline]
+    fn is_filled(&self, row: usize) -> bool {
+        self.text.as_bytes()[self.starts[row * self.width] as usize].is_ascii_alphanumeric()
+            || self.row(row).any(|field| !field.is_empty())
+    }
+
     pub(crate) fn rows(&self) -> usize {
-        self.starts.len() / self.width - usize::from(self.width == 1)
+        self.rows
     }
 
     #[inline]
     pub(crate) fn row(&self, row: usize) -> impl Iterator<Item = Field<'a>> {
-        (0..self.width).map(move |column| self.field(self.span(row, column)))
+        let starts = &self.starts[row * self.width..=(row + 1) * self.width];
+        starts.windows(2).map(|pair| self.field(self.between(pair[0], pair[1])))
     }
 
-    /// Where each cell of a column is in the text.
-    #[inline]
-    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = Range<usize>> {
-        (0..self.rows()).map(move |row| self.span(row, column))
+    /// Where some cells of a column are in the text.
+    #[inline(always)]
+    pub(crate) fn column(
+        &self,
+        column: usize,
+        rows: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+        let starts = &self.starts
+            [rows.start * self.width + column..(rows.end - 1) * self.width + column + 2];
+        starts.windows(2).step_by(self.width).map(|pair| self.between(pair[0], pair[1]))
     }
 
     #[inline(always)]
-    fn span(&self, row: usize, column: usize) -> Range<usize> {
+    pub(crate) fn span(&self, row: usize, column: usize) -> Range<usize> {
         let cell = row * self.width + column;
-        let end = self.starts[cell + 1] as usize - 1;
-        let has_return = column + 1 == self.width && self.text.as_bytes()[..end].ends_with(b"\r");
-        self.starts[cell] as usize..end - usize::from(has_return)
+        self.between(self.starts[cell], self.starts[cell + 1])
+    }
+
+    #[inline(always)]
+    fn between(&self, start: u32, next: u32) -> Range<usize> {
+        let end = next as usize - 1;
+        let has_return = self.has_returns && self.text.as_bytes()[..end].ends_with(b"\r");
+        start as usize..end - usize::from(has_return)
     }
 
     #[inline(always)]
@@ -90,7 +118,14 @@ impl<'a> Grid<'a> {
 }
 
 /// Zero, and the offset after each delimiter or line feed outside quotations, if there are so many.
-fn starts(text: &[u8], delimiter: u8, has_quotes: bool, cells: usize) -> Option<Vec<u32>> {
+#[inline(always)]
+fn starts<S: Simd>(
+    simd: S,
+    text: &[u8],
+    delimiter: u8,
+    has_quotes: bool,
+    cells: usize,
+) -> Option<Vec<u32>> {
     let (blocks, rest) = text.as_chunks::<BLOCK>();
     let mut last = [0; BLOCK];
     last[..rest.len()].copy_from_slice(rest);
@@ -99,10 +134,10 @@ fn starts(text: &[u8], delimiter: u8, has_quotes: bool, cells: usize) -> Option<
     let mut found = 1;
     let mut quoted = 0u64;
     for (block, offset) in blocks.iter().chain([&last]).zip((1..).step_by(BLOCK)) {
-        let mut ends = bits(block, |byte| byte == delimiter || byte == b'\n');
+        let mut ends = places(simd, block, delimiter) | places(simd, block, b'\n');
         if has_quotes {
             // A byte is within a quotation if an odd number of marks come before it.
-            let marks = bits(block, |byte| byte == b'"') ^ quoted >> 63;
+            let marks = places(simd, block, b'"') ^ quoted >> 63;
             quoted = [1, 2, 4, 8, 16, 32].iter().fold(marks, |odd, shift| odd ^ odd << shift);
             ends &= !quoted;
         }
@@ -121,15 +156,4 @@ fn starts(text: &[u8], delimiter: u8, has_quotes: bool, cells: usize) -> Option<
     }
     starts.truncate(found);
     (found == 1 + cells).then_some(starts)
-}
-
-/// A bit for each byte of a block. The comparisons compile to vector instructions.
-#[inline(always)]
-fn bits(block: &[u8; BLOCK], holds: impl Fn(u8) -> bool) -> u64 {
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut flags = [0; BLOCK];
-    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = u8::from(holds(byte)));
-    // Left to itself, the compiler takes the vectors apart byte by byte.
-    let words = std::hint::black_box(&flags).as_chunks::<8>().0.iter();
-    words.rfold(0, |bits, word| bits << 8 | u64::from_le_bytes(*word).wrapping_mul(GATHER) >> 56)
 }

@@ -82,6 +82,9 @@ fn a_guessed_code_page_is_named() {
         "{notices}"
     );
 
+    let polish = Desk::with("d", b"D\xb3ugo\x9c\xe6,b\n0.8,1\n1.4,3\n2.5,9\n");
+    assert_eq!(polish.json("cluster d --clusters 2")["columns"][0], "Długość");
+
     let given = desk.json("cluster d --clusters 2 --encoding windows-1250");
     assert!(!given["notices"].to_string().contains("guessed"));
 }
