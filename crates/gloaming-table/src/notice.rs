@@ -32,6 +32,7 @@ pub enum Notice {
 impl Notice {
     /// The settings that would overrule it.
     pub fn remedies(&self) -> Vec<Remedy> {
+        const WESTERN: &str = "windows-1252";
         vec![match self {
             Self::Sheet(_) | Self::HiddenSheet(_) => Remedy::new("to read another", "sheet"),
             Self::HiddenRows { .. } => Remedy::new("to read only what it shows", "skip_hidden"),
@@ -40,7 +41,15 @@ impl Notice {
             Self::Units { header, .. } => Remedy::new("to keep it", "header").value(header),
             Self::Footer { .. } => Remedy::new("to keep them", "keep_footer"),
             Self::Doubtful { .. } => Remedy::new("if that is wrong", "decimal"),
-            Self::GuessedEncoding { .. } => Remedy::new("if letters look wrong", "encoding"),
+            Self::GuessedEncoding { encoding: WESTERN } => {
+                Remedy::new("if letters look wrong", "encoding")
+            }
+            Self::GuessedEncoding { .. } => {
+                return vec![
+                    Remedy::new("if it is Western European", "encoding").value(WESTERN),
+                    Remedy::new("for another", "encoding"),
+                ];
+            }
             Self::Undecodable { .. } => Remedy::new("to read it another way", "encoding"),
         }]
     }

@@ -75,7 +75,7 @@ impl Table {
         if let Source::Memory(cells) = &self.source {
             let mut part = String::new();
             self.for_each_row_in_memory(cells, |row, fields| {
-                writer.push_row(&mut part, row, fields)
+                writer.push_row(&mut part, row, fields);
             });
             out.write_all(part.as_bytes())?;
         }

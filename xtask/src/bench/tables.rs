@@ -59,6 +59,18 @@ fn run(program: &Path, peers: &Peers, line: &str) -> Result<(f64, f64)> {
     }
 }
 
+/// `table.csv` with a line's answers added, from file to file.
+fn predict_race(program: &Path, peers: &Peers) -> Result<String> {
+    const CHECKED_ROWS: usize = 1000;
+    run(program, peers, "fit table.csv --target y --model linear --save line.json")?;
+    let (ours, _) = time(|| run(program, peers, "predict line.json table.csv --output ours.csv"))?;
+    let written = Table::open(&peers.path("ours.csv"), &Options::default())?;
+    let answers = written.numbers(written.find("predicted_y")?)?;
+    let polars = peers.python("tables.py", "polars_predict", &[CHECKED_ROWS as f64])?;
+    polars.check(answers[answers.len() - CHECKED_ROWS..].iter().copied(), 1e-6)?;
+    Ok(race("`predict`, from that file to a file", ours, Some(&polars), 1.0, Some(1.0)))
+}
+
 pub(super) fn section(peers: &Peers) -> Result<String> {
     if !cfg!(target_os = "linux") {
         return Ok("Skipped, because memory is measured on Linux alone.\n".into());
@@ -66,25 +78,41 @@ pub(super) fn section(peers: &Peers) -> Result<String> {
     let (path, program) = (peers.path("table.csv"), build_program()?);
     write_table(&path, 1_000_000, 9)?;
     let (ours, read) = time(|| Table::open(&path, &Options::default()))?;
-    let mut pandas = peers.python("tables.py", "read_csv", &[])?;
+    let polars = peers.python("tables.py", "polars_read", &[])?;
+    let mut pandas = peers.python("tables.py", "pandas_read", &[])?;
     let theirs = pandas.output.pop().context("no memory figure")?;
     let last_row = (0..10).map(|column| Ok(read.numbers(column)?[read.rows() - 1]));
-    pandas.check(last_row.collect::<Result<Vec<_>>>()?, 1e-12)?;
+    let last_row: Vec<_> = last_row.collect::<Result<_>>()?;
+    pandas.check(last_row.clone(), 1e-12)?;
+    polars.check(last_row, 0.0)?;
     let memory = extra_megabytes(&format!("{MEMORY_WORK}{}", path.display()))?;
 
+    let predicting = predict_race(&program, peers)?;
+
     run(&program, peers, "fit table.csv --target y --save model.json")?;
+    let with_default =
+        time(|| run(&program, peers, "predict model.json table.csv --output ours.csv"))?.0;
     write_table(&path, 10_000_000, 9)?;
     let (seconds, peak) = run(&program, peers, "predict model.json table.csv")?;
-    std::fs::remove_file(path)?;
+    for file in ["table.csv", "ours.csv", "theirs.csv"] {
+        std::fs::remove_file(peers.path(file))?;
+    }
+    let reading = "Reading 1,000,000 × 10 numbers from CSV";
     Ok(format!(
-        "{}\nThis pandas reads on all cores too, and into huge pages. Two fifths of our time is the kernel's: \
-         copying the file, and giving out memory a small page at a time.\n\n\
+        "{}\n`predict` is the whole program with a linear model, and waits until its file is on the \
+         disk; polars scans, adds the same line as a column and sinks, in a running process. With the \
+         default model, `predict` takes {}.\n\n\
          The reading adds {memory:.0} MB to the process, and pandas' {theirs:.0} MB (less, {}). \
          `gloaming predict` takes {} for 10,000,000 such rows, and peaks at {peak:.0} MB (under 200, {}).\n",
         table(
             RACE_HEADER,
-            &[race("1,000,000 × 10 numbers from CSV", ours, Some(&pandas), 1.0, Some(2.0))]
+            &[
+                race(reading, ours, Some(&polars), 1.0, Some(1.0)),
+                race(reading, ours, Some(&pandas), 1.0, Some(2.0)),
+                predicting,
+            ]
         ),
+        duration(with_default),
         verdict(memory < theirs),
         duration(seconds),
         verdict(peak < 200.0)

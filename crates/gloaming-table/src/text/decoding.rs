@@ -13,9 +13,6 @@ use crate::{Error, Notice};
 const BLOCK: u64 = 128 << 10;
 /// An encoding is judged on this many bytes from the first that is not ASCII.
 const EVIDENCE: usize = 64 << 10;
-/// The detector takes a top-level domain as its hint. With none, it reads `µm` as a Chinese
-/// character; with a Western country's, it misreads Polish, Czech and Turkish.
-const EUROPE: &[u8] = b"eu";
 
 /// Turns a file's bytes into text: by its byte-order mark if it has one, as UTF-8 if it is that,
 /// and otherwise in the legacy code page that fits best.
@@ -27,7 +24,9 @@ fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
     let end = Encoding::ascii_valid_up_to(bytes) + EVIDENCE;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end.min(bytes.len())], is_all && bytes.len() < end);
-    detector.guess(Some(EUROPE), Utf8Detection::Allow)
+    // A hint of Western Europe would mend a lone `µ`, but rules out Polish, Czech and Turkish at any
+    // length.
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 pub(crate) fn encoding(label: &str) -> Result<&'static Encoding, Error> {

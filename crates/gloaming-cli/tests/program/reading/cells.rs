@@ -74,17 +74,15 @@ fn r_s_escaped_quotation_marks_are_text_and_so_is_a_last_backslash() {
 
 #[test]
 fn a_guessed_code_page_is_named() {
-    let desk = Desk::with("d", b"Length (\xb5m),b\n0.8,1\n1.4,3\n2.5,9\n");
-    assert_eq!(desk.json("cluster d --clusters 2")["columns"][0], "Length (µm)");
-    let notices = desk.ok("cluster d --clusters 2").err;
-    assert!(
-        notices.contains("guessed as windows-1252; if letters look wrong, give --encoding"),
-        "{notices}"
-    );
+    let table = |name: &[u8]| Desk::with("d", [name, b",b\n0.8,1\n1.4,3\n2.5,9\n"].concat());
+    let line = "cluster d --clusters 2";
+    let polish = table(b"D\xb3ugo\x9c\xe6");
+    assert_eq!(polish.json(line)["columns"][0], "Długość");
+    assert!(polish.ok(line).err.contains("its encoding was guessed as windows-1250"));
 
-    let polish = Desk::with("d", b"D\xb3ugo\x9c\xe6,b\n0.8,1\n1.4,3\n2.5,9\n");
-    assert_eq!(polish.json("cluster d --clusters 2")["columns"][0], "Długość");
-
-    let given = desk.json("cluster d --clusters 2 --encoding windows-1250");
-    assert!(!given["notices"].to_string().contains("guessed"));
+    // One symbol is too little to go by.
+    let micro = table(b"Length (\xb5m)");
+    assert!(micro.ok(line).err.contains("give --encoding windows-1252"));
+    let given = micro.json(&format!("{line} --encoding windows-1252"));
+    assert_eq!((&given["columns"][0], &given["notices"]), (&json!("Length (µm)"), &json!([])));
 }
