@@ -240,3 +240,21 @@ fn a_copy_that_cannot_fit_in_memory_is_refused() {
         table.check_room(usize::MAX / 64).unwrap_err().to_string().contains("not enough memory")
     );
 }
+
+#[test]
+fn row_labels_do_not_hide_the_header() {
+    for (text, name) in [
+        (",kind,site\n0,wren,fen\n1,tit,bay\n2,wren,bay\n", "kind"),
+        ("mass\n1 9.5\n2 7\n3 8\n", "mass"),
+        ("warm cold\n1 244 225\n2 255 247\n3 253 249\n", "warm"),
+    ] {
+        let table = read(text);
+        assert_eq!((table.rows(), table.is_unnamed(0), table.name(1)), (3, true, name));
+    }
+}
+
+#[test]
+fn spaces_part_thousands_unless_they_part_every_line_alike() {
+    assert_eq!(read("people\n12 345\n950\n").numbers(0).unwrap(), [12_345.0, 950.0]);
+    assert_eq!(read("x y\n12 345\n14 950\n").numbers(1).unwrap(), [345.0, 950.0]);
+}

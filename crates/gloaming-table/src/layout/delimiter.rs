@@ -1,11 +1,12 @@
 //! Which character parts the cells, and how a quotation mark within one is written.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use crate::Options;
 use crate::column::cell::Cell;
 use crate::limits::MAX_COLUMNS;
-use crate::text::records::{Dialect, Field, Records, Sample};
+use crate::text::records::{Dialect, Field, Records, Sample, are_counted};
 
 /// The records that a delimiter is judged on.
 const SAMPLE: usize = 200;
@@ -81,9 +82,14 @@ fn detect<'a>(head: &str, sample: impl Fn(u8) -> Vec<Sample<'a>>) -> u8 {
                 && field.raw.contains(char::from(rival))
                 && !Cell::read(field.trimmed()).is_number()
         };
+        // "12 345" is one number or two. It is two if every line is parted alike.
+        let is_table = || agreement(&split) == Some(split.len()) || are_counted(&split[1..]);
         agreement(&split).is_some()
             && !split.iter().flat_map(|record| &record.fields).any(holds_rival)
-            && digits(&split) > digits(&sample(rival))
+            && match digits(&split).cmp(&digits(&sample(rival))) {
+                Ordering::Equal => rival == UNUSED && digits(&whole) > 0 && is_table(),
+                order => order.is_gt(),
+            }
     };
     match best {
         Some(b'\t') => b'\t',

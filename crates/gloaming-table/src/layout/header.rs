@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use crate::Error;
 use crate::column::cell::{Cell, is_missing};
-use crate::text::records::Sample;
+use crate::text::records::{Sample, are_counted};
 
 /// Positions among the sampled records.
 pub(crate) struct Opening {
@@ -140,6 +140,7 @@ impl<'a> Head<'a> {
             let covered =
                 record.filled() + usize::from(self.widest == 2 && record.cell(0).is_empty());
             let names_numbers = self.numeric.is_empty()
+                || self.numeric == [0] && record.cell(0).is_empty()
                 || self.count(record, is_text) > self.count(record, Cell::is_number)
                 || record.fields.len() + 1 == self.widest
                     && self.count(record, Cell::is_number) == 0;
@@ -154,12 +155,13 @@ impl<'a> Head<'a> {
         ranked.max().map(|(_, index)| index)
     }
 
-    /// Whether a record is one quoted name, as R writes it above a row name and a value.
+    /// Whether a record is one name, as R writes it above a row name and a value.
     fn is_over_row_names(&self, index: usize) -> bool {
         let is_quoted = |record: &Sample| record.fields[0].is_quoted;
         self.widest == 2
             && self.records[index].fields.len() == 1
-            && self.records[index..].iter().all(is_quoted)
+            && (self.records[index..].iter().all(is_quoted)
+                || are_counted(&self.records[index + 1..]))
     }
 
     /// Whether a record has, in place of numbers, only words that no later one repeats.

@@ -267,6 +267,12 @@ impl Sample<'_> {
     }
 }
 
+/// Whether the records start with 1, 2, 3, …, as R's rows do.
+pub(crate) fn are_counted(records: &[Sample]) -> bool {
+    records.len() > 2
+        && records.iter().zip(1..).all(|(record, count)| record.cell(0).parse() == Ok(count))
+}
+
 impl<'a> Records<'a> {
     /// The next record that is neither blank nor skipped.
     pub(crate) fn sample(
