@@ -129,7 +129,8 @@ impl ColumnChoice {
 /// Parts a list at its commas, except those within a column's name, as in `Mass, g`.
 fn split(list: &str, table: &Table) -> Vec<String> {
     const MAX_PIECES: usize = 5;
-    let (pieces, mut names) = (list.split(',').collect::<Vec<_>>(), Vec::new());
+    let pieces = list.split(',').collect::<Vec<_>>();
+    let mut names = Vec::new();
     let mut rest = &pieces[..];
     while !rest.is_empty() {
         let is_name = |&count: &usize| table.contains(&rest[..count].join(","));

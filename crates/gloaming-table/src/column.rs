@@ -88,7 +88,8 @@ impl Column {
     }
 
     pub(crate) fn of_texts(cells: &[Option<String>]) -> Self {
-        let (values, texts) = (vec![f64::NAN; cells.len()], cells.iter().flatten().count());
+        let values = vec![f64::NAN; cells.len()];
+        let texts = cells.iter().flatten().count();
         Self { missing: values.len() - texts, values, texts, ..Self::default() }
     }
 

@@ -83,7 +83,8 @@ impl Layout {
             }
             Some(Header::Line(line)) => return Err(Error::NoHeaderThere { line }),
         };
-        let (top, rows) = (header.unwrap_or(body), &records[body..]);
+        let top = header.unwrap_or(body);
+        let rows = &records[body..];
         let first_row = rows.first().ok_or(Error::Empty)?;
         let first_line = records[top].line;
         notices.extend((top > 0).then_some(Notice::Title { line: first_line }));
@@ -197,7 +198,8 @@ impl Layout {
 
     /// Adds or drops empty cells at the end of a row, where that cannot hide a shifted cell.
     fn fit(&self, fields: &mut Vec<Field>, line: u64) -> Result<(), Error> {
-        let (found, is_sheet) = (fields.len(), self.dialect.is_sheet);
+        let found = fields.len();
+        let is_sheet = self.dialect.is_sheet;
         let fits = match fields.get(self.width()..) {
             None => found >= self.needed || is_sheet,
             Some(surplus) => {
@@ -206,7 +208,8 @@ impl Layout {
             }
         };
         fields.resize(self.width(), Field::default());
-        let (first, expected) = (self.first_line, self.width());
+        let first = self.first_line;
+        let expected = self.width();
         if fits { Ok(()) } else { Err(Error::Ragged { line, found, first, expected }) }
     }
 }
@@ -231,7 +234,9 @@ fn sample<'a>(
     options: &Options,
 ) -> Result<Vec<Sample<'a>>, Error> {
     let first = if let Some(Header::Line(line)) = options.header { line } else { 0 };
-    let (mut records, mut samples, mut cells) = (Records::new(head, 1, dialect), Vec::new(), 0);
+    let mut records = Records::new(head, 1, dialect);
+    let mut samples = Vec::new();
+    let mut cells = 0;
     while samples.len() < SAMPLE && cells < SAMPLE_CELLS {
         match records.sample(|line| line < first || options.skips(line)) {
             Ok(Some(sample)) => {

@@ -20,7 +20,8 @@ pub(super) const MEMORY_WORK: &str = "read ";
 
 /// Positive inputs `x1`, … in three groups, and a bent function `y` of the first and the last.
 fn write_table(path: &Path, rows: usize, inputs: usize) -> Result<()> {
-    let (mut out, mut draws) = (BufWriter::new(File::create(path)?), Draws::new(1));
+    let mut out = BufWriter::new(File::create(path)?);
+    let mut draws = Draws::new(1);
     (1..=inputs).try_for_each(|j| write!(out, "x{j},"))?;
     writeln!(out, "y")?;
     for row in 0..rows {
@@ -48,7 +49,9 @@ fn run(program: &Path, peers: &Peers, line: &str) -> Result<(f64, f64)> {
         .args(line.split(' '))
         .stdout(Stdio::null())
         .stderr(Stdio::null());
-    let (began, mut child, mut peak) = (Instant::now(), command.spawn()?, 0.0);
+    let began = Instant::now();
+    let mut child = command.spawn()?;
+    let mut peak = 0.0;
     loop {
         if let Some(status) = child.try_wait()? {
             ensure!(status.success(), "gloaming {line} failed");
@@ -75,7 +78,8 @@ pub(super) fn section(peers: &Peers) -> Result<String> {
     if !cfg!(target_os = "linux") {
         return Ok("Skipped, because memory is measured on Linux alone.\n".into());
     }
-    let (path, program) = (peers.path("table.csv"), build_program()?);
+    let path = peers.path("table.csv");
+    let program = build_program()?;
     write_table(&path, 1_000_000, 9)?;
     let (ours, read) = time(|| Table::open(&path, &Options::default()))?;
     let polars = peers.python("tables.py", "polars_read", &[])?;
@@ -133,7 +137,8 @@ pub(super) fn commands(peers: &Peers) -> Result<String> {
         "allometry --x x1 --y y",
         "causal --outcome y",
     ];
-    let (program, mut rows) = (build_program()?, COMMANDS.map(|command| format!("`{command}`")));
+    let program = build_program()?;
+    let mut rows = COMMANDS.map(|command| format!("`{command}`"));
     let mut largest = 0;
     for (count, inputs) in SHAPES {
         write_table(&peers.path("table.csv"), count, inputs)?;

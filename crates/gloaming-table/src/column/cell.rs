@@ -162,7 +162,9 @@ pub(crate) fn is_decorated(text: &str) -> bool {
     const LONGEST_UNIT: usize = 5;
     let Some(first) = text.find(|c: char| c.is_ascii_digit()) else { return false };
     let last = text.rfind(|c: char| c.is_ascii_digit()).unwrap_or(first);
-    let (before, digits, after) = (&text[..first], &text[first..=last], &text[last + 1..]);
+    let before = &text[..first];
+    let digits = &text[first..=last];
+    let after = &text[last + 1..];
     let is_symbols = |text: &str| text.chars().all(|c| SYMBOLS.contains(c) || c.is_whitespace());
     let is_unit = || {
         let is_set_off = after.starts_with([' ', '\u{a0}', '°']) || digits.contains(['.', ',']);

@@ -95,7 +95,8 @@ fn unsigned(high: u64, low: u64, length: u64, marks: u64) -> f64 {
     let low = digits_of(low, length);
 
     // The digits before the mark move up to close its gap.
-    let (high_mark, low_mark) = (first_zero(high ^ marks), first_zero(low ^ marks));
+    let high_mark = first_zero(high ^ marks);
+    let low_mark = first_zero(low ^ marks);
     let has_mark = high_mark | low_mark != 0;
     let after = |mark: u64| if mark == 0 { u64::MAX } else { (mark << 1).wrapping_neg() };
     let low_stays = after(low_mark);

@@ -65,7 +65,8 @@ fn infer(
     in_file: [bool; 2],
     layout: &Layout,
 ) -> Option<(Mark, bool)> {
-    let (is_sheet, delimiter) = (layout.dialect.is_sheet, layout.dialect.delimiter);
+    let is_sheet = layout.dialect.is_sheet;
+    let delimiter = layout.dialect.delimiter;
     // Where the comma is decimal, spreadsheets save with semicolons or tabs.
     let is_from_points = !is_sheet && !b";\t".contains(&delimiter);
     match (held, in_file) {

@@ -104,7 +104,7 @@ fn kind(record: &Sample, layout: &Layout) -> Kind {
         () if starts_with_one_of(&STATISTICS) && has_number => Kind::Statistic,
         () if has_number || (record.filled() > 1 && !(is_short && is_prose)) => Kind::Data,
         () if record.follows_blank || is_prose => Kind::Note,
-        // One word alone could be the start of a row that was cut short, or a slip in a number.
+        // One word alone could be the start of a row that was cut short, or a mistyped number.
         () if first.contains(' ') && (is_short || layout.is_numeric(column)) => Kind::Note,
         () => Kind::Words,
     }
@@ -120,7 +120,8 @@ pub(crate) fn is_total(text: &str) -> bool {
 /// means. That tells a summary whatever its label.
 pub(crate) fn start_of_summary(table: &Table) -> Option<usize> {
     const LAST_ROWS: usize = 5;
-    let (rows, is_set_off) = (table.rows(), |row| table.line(row) > table.line(row - 1) + 1);
+    let rows = table.rows();
+    let is_set_off = |row| table.line(row) > table.line(row - 1) + 1;
     let is_mean = |figure: f64, above: &[f64]| {
         let count = present(above).count() as f64;
         let mean = present(above).sum::<f64>() / count;

@@ -37,7 +37,8 @@ pub(crate) fn find(records: &[Sample]) -> Result<Opening, Error> {
     // Words right above rows with more cells are a header that they do not fit, as when a decimal
     // comma splits each number. That must be an error, and not a title.
     let misfit = body.checked_sub(1).filter(|&last| {
-        let (words, row) = (&records[last], &records[body]);
+        let words = &records[last];
+        let row = &records[body];
         (2..row.fields.len()).contains(&words.fields.len())
             && !row.follows_blank
             && !is_comment(words)
@@ -98,7 +99,8 @@ impl<'a> Head<'a> {
             self.numeric.iter().map(|&j| record.cell(j)).collect::<HashSet<_>>()
         };
         (1..LONGEST_BLOCK.min(self.records.len() / 3)).find(|&index| {
-            let (above, record) = (&self.records[..index], &self.records[index]);
+            let above = &self.records[..index];
+            let record = &self.records[index];
             record.follows_blank
                 && self.numeric.len() > 1
                 && [self.count(record, is_text), names(record).len()] == [self.numeric.len(); 2]
@@ -122,7 +124,8 @@ impl<'a> Head<'a> {
 
     /// Whether a record is more than a title, or a label with its value, could be.
     fn is_row_of_numbers(&self, record: &Sample) -> bool {
-        let (numbers, texts) = (self.count(record, Cell::is_number), self.count(record, is_text));
+        let numbers = self.count(record, Cell::is_number);
+        let texts = self.count(record, is_text);
         let is_full = record.filled() >= self.fullest.min(3) || numbers > 1;
         let is_labelled_value = record.filled() == 2 && texts == 1 && self.numeric[0] == 0;
         let is_remark = is_comment(record) && is_text(Cell::read(record.cell(0))) && texts > 0;
@@ -189,7 +192,8 @@ impl<'a> Head<'a> {
 
     /// Whether the first row of numbers names the columns, as years and wavelengths do.
     fn is_header_with_numbers(&self, index: usize) -> Result<bool, Error> {
-        let (record, later) = (&self.records[index], &self.records[index + 1..]);
+        let record = &self.records[index];
+        let later = &self.records[index + 1..];
         let numbered = self.numeric.iter().filter_map(|&j| Some((j, value(record.cell(j))?)));
         let (columns, values): (Vec<_>, Vec<_>) = numbered.unzip();
         let is_word = |&column: &usize| {

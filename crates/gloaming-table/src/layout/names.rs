@@ -44,7 +44,8 @@ impl Names {
         let exact: Vec<_> = alike.iter().copied().filter(|&j| self.all[j] == name).collect();
         match if exact.is_empty() { &alike[..] } else { &exact[..] } {
             [first, second, ..] => {
-                let (first, second) = (first + 1, second + 1);
+                let first = first + 1;
+                let second = second + 1;
                 Err(Error::RepeatedColumn { name: excerpt(name), first, second })
             }
             only => Ok(only[0]),

@@ -24,7 +24,7 @@ fn guess(bytes: &[u8], is_all: bool) -> &'static Encoding {
     let end = Encoding::ascii_valid_up_to(bytes) + EVIDENCE;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end.min(bytes.len())], is_all && bytes.len() < end);
-    // A hint of Western Europe would mend a lone `µ`, but rules out Polish, Czech and Turkish at any
+    // A hint of Western Europe would correct a lone `µ`, but rules out Polish, Czech and Turkish at any
     // length.
     detector.guess(None, Utf8Detection::Allow)
 }

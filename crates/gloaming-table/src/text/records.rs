@@ -150,7 +150,8 @@ impl<'a> Records<'a> {
     /// Reads the next record into `fields`, and returns the line on which it starts.
     #[inline]
     pub(crate) fn read(&mut self, fields: &mut Vec<Field<'a>>) -> Result<Option<u64>, Error> {
-        let (bytes, line) = (self.text.as_bytes(), self.line);
+        let bytes = self.text.as_bytes();
+        let line = self.line;
         fields.clear();
         if self.offset >= bytes.len() {
             return Ok(None);
@@ -178,7 +179,8 @@ impl<'a> Records<'a> {
     /// Reads up to the delimiter or line end that closes a cell.
     #[inline]
     fn field(&mut self, column: usize) -> Result<Field<'a>, Error> {
-        let (bytes, runs) = (self.text.as_bytes(), self.dialect.delimiter == b' ');
+        let bytes = self.text.as_bytes();
+        let runs = self.dialect.delimiter == b' ';
         let mut start = self.offset;
         while bytes.get(start).is_some_and(|&byte| byte == b' ' || (runs && byte == b'\t')) {
             start += 1;
@@ -201,10 +203,12 @@ impl<'a> Records<'a> {
     }
 
     fn quoted(&mut self, open: usize, column: usize) -> Result<Field<'a>, Error> {
-        let (bytes, stray) = (self.text.as_bytes(), Error::OpenQuote { line: self.line });
+        let bytes = self.text.as_bytes();
+        let stray = Error::OpenQuote { line: self.line };
         let Some(close) = self.dialect.closing_quote(bytes, open + 1) else { return Err(stray) };
         self.offset = self.end_of_cell(close + 1);
-        let (inner, after) = (&bytes[open + 1..close], &bytes[close + 1..self.offset]);
+        let inner = &bytes[open + 1..close];
+        let after = &bytes[close + 1..self.offset];
         let is_whole = after.iter().all(|byte| b" \t\0\x1a".contains(byte));
 
         if !self.dialect.is_sheet && inner.iter().any(|byte| b"\r\n".contains(byte)) {
@@ -279,7 +283,8 @@ impl<'a> Records<'a> {
         &mut self,
         skips: impl Fn(u64) -> bool,
     ) -> Result<Option<Sample<'a>>, Error> {
-        let (mut fields, mut follows_blank) = (Vec::new(), false);
+        let mut fields = Vec::new();
+        let mut follows_blank = false;
         loop {
             let offset = self.offset;
             let Some(line) = self.read(&mut fields)? else { return Ok(None) };
