@@ -104,9 +104,9 @@ fn unsigned(high: u64, low: u64, length: u64, marks: u64) -> f64 {
     let low = low & low_stays | (low << 8 | high >> 56) & !low_stays;
     let high = high & high_stays | high << 8 & !high_stays;
 
-    // The last digit before the mark is the units, so a one in its place is the divisor.
-    let mantissa = value(high, low);
-    let divisor = value(high_mark >> 7, low_mark >> 7);
+    let mantissa = value(high) * 1e8 + value(low);
+    // The units now stand where the mark was, so a one in that place is the divisor.
+    let divisor = value((high_mark | low_mark) >> 7) * if low_mark == 0 { 1e8 } else { 1.0 };
     let above_nine = |word: u64| (word.wrapping_add(EACH * 0x76) | word) & (EACH * 0x80);
     let has_digits = (1 + u64::from(has_mark)..=LONGEST as u64).contains(&length);
     let size = mantissa / if has_mark { divisor } else { 1.0 };
@@ -120,14 +120,13 @@ fn first_zero(word: u64) -> u64 {
     zeros & zeros.wrapping_neg()
 }
 
-/// The number whose sixteen digits are the bytes of two words.
+/// The number whose eight digits are the bytes of a word.
 #[inline(always)]
-fn value(high: u64, low: u64) -> f64 {
+fn value(ones: u64) -> f64 {
+    /// Its last bit is worth one. Most vector units cannot convert a word any other way.
+    const WHOLE: f64 = (1u64 << 52) as f64;
     // Neighbours join pairwise.
-    let eight = |ones: u64| {
-        let twos = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = twos.wrapping_mul(100).wrapping_add(twos >> 16) & 0x0000_ffff_0000_ffff;
-        f64::from((((fours & 0xffff) * 10_000 + (fours >> 32)) as u32).cast_signed())
-    };
-    eight(high) * 1e8 + eight(low)
+    let twos = ones.wrapping_mul(10).wrapping_add(ones >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = twos.wrapping_mul(100).wrapping_add(twos >> 16) & 0x0000_ffff_0000_ffff;
+    f64::from_bits(WHOLE.to_bits() | ((fours & 0xffff) * 10_000 + (fours >> 32))) - WHOLE
 }
