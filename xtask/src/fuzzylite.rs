@@ -1,11 +1,10 @@
-//! The `fuzzylite` program, given a system by way of the `.fis` file that we write.
+//! The `fuzzylite` program.
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use gloaming::inference::RuleSystem;
 use ndarray::{Array2, ArrayView2};
 
 use crate::in_root;
@@ -21,18 +20,23 @@ impl Fuzzylite {
         Command::new("fuzzylite").output().ok().map(|_| Self { folder })
     }
 
-    /// Hands over a system, to be defuzzified on so many cells, and some rows.
-    pub(crate) fn load(&self, system: &RuleSystem, cells: usize, x: ArrayView2<f64>) -> Result<()> {
+    /// A `.fis` file as fuzzylite understands it, in its own language.
+    pub(crate) fn fll_of_fis(&self, fis: &str) -> Result<String> {
         fs::create_dir_all(&self.folder)?;
-        fs::write(self.folder.join("system.fis"), system.to_fis()?)?;
-        // Only its own format has a place for the number of cells.
-        let own = self.run("-i system.fis -if fis -of fll -decimals 25")?;
-        let refined = own.lines().map(|line| match line.strip_suffix(" 100") {
-            Some(start) if start.trim_start().starts_with("defuzzifier:") => {
-                format!("{start} {cells}")
-            }
-            _ => line.to_owned(),
-        });
+        fs::write(self.folder.join("system.fis"), fis)?;
+        self.run("-i system.fis -if fis -of fll -decimals 25")
+    }
+
+    /// Hands over a system, to be defuzzified on so many cells, and some rows.
+    pub(crate) fn load(&self, fll: &str, cells: usize, x: ArrayView2<f64>) -> Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        let refined =
+            fll.lines().map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["defuzzifier:", method, ..] if !method.starts_with("Weighted") => {
+                    format!("  defuzzifier: {method} {cells}")
+                }
+                _ => line.to_owned(),
+            });
         fs::write(self.folder.join("system.fll"), refined.collect::<Vec<_>>().join("\n"))?;
         let rows = x
             .rows()

@@ -34,7 +34,7 @@ enum Task {
         #[arg(long, value_name = "DIR")]
         external: Option<PathBuf>,
     },
-    /// Check a folder of .fis files against the answers beside them, and against fuzzylite
+    /// Check a folder of .fis, .fll and .fcl files against their answers, fuzzylite and their own C
     Fis { folder: PathBuf },
     /// Print the peak memory of one fit, which needs a process of its own
     #[command(hide = true)]

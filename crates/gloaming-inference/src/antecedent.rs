@@ -177,6 +177,15 @@ impl Antecedent {
         self.parts().iter().all(|part| matches!(part, Self::Is(_)))
     }
 
+    /// Whether "not" stands before brackets anywhere in it.
+    pub(crate) fn negates_brackets(&self) -> bool {
+        match self {
+            Self::Is(_) => false,
+            Self::Not(_) => true,
+            Self::And(parts) | Self::Or(parts) => parts.iter().any(Self::negates_brackets),
+        }
+    }
+
     /// Whether it has at most so many levels, and no empty brackets.
     pub(crate) fn nests_within(&self, levels: usize) -> bool {
         let inner = match self {

@@ -33,14 +33,14 @@ pub enum Error {
     Type2InMatlab,
     #[error(
         "line {line}, column {column}: {problem}\n    {text}\n    {}{}",
-        " ".repeat(column - 1),
+        " ".repeat(*indent),
         "^".repeat(*width)
     )]
-    Text { line: usize, column: usize, width: usize, text: String, problem: String },
+    Text { line: usize, column: usize, indent: usize, width: usize, text: String, problem: String },
     #[error("line {line}: {problem}")]
-    Fis { line: usize, problem: String },
-    #[error("a .fis file cannot hold {0}")]
-    BeyondFis(String),
+    Line { line: usize, problem: String },
+    #[error("a {format} file cannot hold {what}")]
+    Unwritable { format: &'static str, what: String },
 }
 
 /// A user's text, cut to a length that suits a message.

@@ -9,6 +9,7 @@ mod number;
 mod operators;
 mod review;
 mod rule;
+mod source;
 mod system;
 mod validity;
 mod variable;
@@ -20,7 +21,9 @@ pub use error::Error;
 pub use evaluation::batch::Predictions;
 pub use evaluation::evaluator::{Evaluator, Mode};
 pub use evaluation::explanation::Reason;
-pub use formats::fis::{FisNotice, is_fis};
+#[doc(hidden)]
+pub use formats::FileNotice as FisNotice;
+pub use formats::{FileNotice, Format};
 pub use gloaming_kernel::Error as InputError;
 pub use gloaming_sets::{
     self as sets, Aggregation, Defuzzifier, Hedge, Implication, Interval, IntervalSet, Membership,
@@ -31,8 +34,15 @@ pub use ndarray;
 #[doc(hidden)]
 pub use number::{readable, readable_within};
 pub use operators::{Defuzzification, Operators};
+pub use review::findings::Finding;
 pub use review::gaps::{Gap, Gaps};
 pub use rule::{Conclusion, Consequent, Linear, Rule};
 pub use system::RuleSystem;
 pub use variable::{Name, Term, Variable};
 pub use wording::Wording;
+
+/// For gloaming's other crates alone. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::source::{Feed, Field, Link, Oracle, Program};
+}

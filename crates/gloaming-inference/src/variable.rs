@@ -78,6 +78,13 @@ impl Term {
         Self { name: name.into(), set, lower: None }
     }
 
+    /// Whether it is 0 over the whole of a range.
+    pub(crate) fn lies_outside(&self, range: [f64; 2]) -> bool {
+        let meets = |[a, b]: [f64; 2]| a < range[1] && range[0] < b;
+        let touches = range.iter().any(|&end| self.set.degree(end) > 0.0);
+        !(touches || self.set.support().is_some_and(meets))
+    }
+
     pub(crate) fn hedged(&self, hedges: &[Hedge], bound: Bound) -> Hedged {
         // A complement turns the set upside down.
         let swapped = hedges.iter().filter(|&&hedge| hedge == Hedge::Not).count() % 2 == 1;
@@ -176,6 +183,42 @@ impl Variable {
     #[inline]
     pub fn is_far(&self, x: f64) -> bool {
         !self.clamp && (x - self.range[0].midpoint(self.range[1])).abs() > 0.6 * self.span()
+    }
+
+    /// The part of the range in which its terms change, with a margin; or the whole, unless that is
+    /// over twice as wide. Files often give a range far beyond their last term's shoulder.
+    pub fn active_range(&self) -> [f64; 2] {
+        const CHANGE: f64 = 0.01;
+        const MARGIN: f64 = 0.15;
+        let [low, high] = self.range;
+        let changes = self.terms.iter().flat_map(|term| {
+            let mut stops = [term.set.shape().landmarks(), self.range.to_vec()].concat();
+            stops.retain(|x| (low..=high).contains(x));
+            stops.sort_unstable_by(f64::total_cmp);
+            stops.dedup();
+            let is_edge = |x: f64| {
+                low < x
+                    && x < high
+                    && [x.next_down(), x.next_up()].iter().any(|&beside| {
+                        (term.set.degree(beside) - term.set.degree(x)).abs() > CHANGE
+                    })
+            };
+            let slopes = stops.array_windows().filter(|[a, b]| {
+                (term.set.degree(a.next_up()) - term.set.degree(b.next_down())).abs() > CHANGE
+            });
+            slopes
+                .flatten()
+                .copied()
+                .chain(stops.iter().copied().filter(|&x| is_edge(x)))
+                .collect::<Vec<_>>()
+        });
+        let [first, last] =
+            changes.fold([high, low], |[first, last], x| [first.min(x), last.max(x)]);
+        let margin = MARGIN * (last - first);
+        // An end of the range that is near is a natural place for an axis to end.
+        let start = if first - low < last - first { low } else { first - margin };
+        let end = if high - last < last - first { high } else { last + margin };
+        if first < last && end - start < 0.5 * self.span() { [start, end] } else { self.range }
     }
 
     /// The width of the range.

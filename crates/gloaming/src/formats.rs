@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use gloaming_inference::{RuleSystem, is_fis};
+use gloaming_inference::Format;
 use gloaming_table::decode;
 
 use crate::limits::MAX_MODEL_BYTES;
@@ -20,10 +20,10 @@ impl Model {
             return Err(Error::LargeModel);
         }
         let text = decode(&bytes);
-        if !is_fis(&text) {
+        let Some(format) = Format::of(&text) else {
             return Ok((Self::from_json(&text)?, Vec::new()));
-        }
-        let (system, notices) = RuleSystem::from_fis(&text)?;
+        };
+        let (system, notices) = format.read(&text)?;
         Ok((Self::Rules(system), notices.into_iter().map(Notice::Fis).collect()))
     }
 }

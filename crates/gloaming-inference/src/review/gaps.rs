@@ -57,7 +57,7 @@ impl RuleSystem {
 }
 
 /// Where in the inputs' ranges each condition is above 0.
-struct Coverage {
+pub(super) struct Coverage {
     /// With every "not" on a condition, so that a list fires if all or any of its slots do.
     premises: Premises,
     ranges: Vec<[f64; 2]>,
@@ -68,7 +68,7 @@ struct Coverage {
 
 impl Coverage {
     /// Nothing for a vast system.
-    fn new(system: &RuleSystem) -> Option<Self> {
+    pub(super) fn new(system: &RuleSystem) -> Option<Self> {
         let positive = |rule: &Rule| {
             Rule::new(rule.when.with_negation_inside(false), Vec::new()).weighted(rule.weight)
         };
@@ -85,10 +85,33 @@ impl Coverage {
             matches!(operators.and, TNorm::Lukasiewicz | TNorm::Drastic | TNorm::Nilpotent);
         let or_saturates =
             matches!(operators.or, TConorm::Lukasiewicz | TConorm::Drastic | TConorm::Nilpotent);
-        let is_negated =
-            rules.iter().zip(system.rules()).any(|(positive, rule)| positive.when != rule.when);
+        let is_negated = system.rules().iter().any(|rule| rule.when.negates_brackets());
         let is_exact = !(and_vanishes || (or_saturates && is_negated));
         Some(Self { zones: zones.collect(), premises, ranges, is_exact })
+    }
+
+    /// The rules that certainly fire nowhere.
+    pub(super) fn silent_rules(&self) -> Vec<usize> {
+        let rules = &self.premises.rules;
+        let mut search = self.search(0);
+        let is_silent = |&rule: &usize| {
+            search.budget = BUDGET / rules.len();
+            let mut inputs = Vec::new();
+            self.add_inputs(&rules[rule].list, &mut inputs);
+            inputs.sort_unstable();
+            inputs.dedup();
+            rules[rule].weight == 0.0 || !search.may_fire(&rules[rule].list, &inputs)
+        };
+        (0..rules.len()).filter(is_silent).collect()
+    }
+
+    fn add_inputs(&self, list: &List, inputs: &mut Vec<usize>) {
+        for &slot in &list.slots {
+            match slot.checked_sub(self.premises.conditions.len()) {
+                Some(bracket) => self.add_inputs(&self.premises.brackets[bracket].list, inputs),
+                None => inputs.push(self.premises.conditions[slot].0),
+            }
+        }
     }
 
     fn search(&self, budget: usize) -> Search<'_> {
@@ -172,6 +195,20 @@ impl Search<'_> {
             }
         }
         boxes
+    }
+
+    /// Whether a rule fires for some values of the `inputs` yet to be placed, or the search gives up.
+    fn may_fire(&mut self, rule: &List, inputs: &[usize]) -> bool {
+        let (None, [input, rest @ ..]) = (self.fires(rule), inputs) else {
+            return self.fires(rule) != Some(false);
+        };
+        self.coverage.zones[*input].iter().any(|Zone { holds, .. }| {
+            self.budget = self.budget.saturating_sub(holds.len() + rule.slots.len());
+            holds.iter().for_each(|&(condition, holds)| self.holds[condition] = Some(holds));
+            let may_fire = self.budget == 0 || self.may_fire(rule, rest);
+            holds.iter().for_each(|&(condition, _)| self.holds[condition] = None);
+            may_fire
+        })
     }
 
     /// Nothing if that depends on inputs yet to be placed.

@@ -158,7 +158,7 @@ fn other_writers_habits_change_nothing() {
     for clean in [FAN, &sugeno()] {
         for (old, new) in habits {
             let text = clean.replace(old, new);
-            assert!(is_fis(&text), "{new}");
+            assert_eq!(Format::of(&text), Some(Format::Fis), "{new}");
             assert_eq!(RuleSystem::from_fis(&text), Ok((read(clean), Vec::new())), "{new}");
         }
     }

@@ -2,10 +2,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use gloaming_sets::{Defuzzifier, Membership};
 
-use super::names::{self, Names};
 use super::sections::{self, Entries, Line, QUOTES, Section};
-use super::{FisNotice, error, is_binary, shapes};
-use crate::formats::text::{Function, Vocabulary};
+use super::{error, is_binary, shapes, words};
+use crate::formats::text::{Dialect, Function, Vocabulary};
+use crate::formats::{FileNotice, Words, check_coefficients, check_name};
 use crate::system::Parts;
 use crate::validity::{check_linear, check_variable};
 use crate::{Error, Linear, Operators, RuleSystem, Term, Variable};
@@ -14,25 +14,15 @@ const TYPE_2: &str = "this is a type-2 system, which is not read, because how it
                       are built cannot be checked";
 
 /// fuzzylite's keys, each with the value at which it changes nothing.
-const FUZZYLITE_KEYS: [(&str, &str); 5] = [
-    ("Enabled", "1"),
-    ("Default", "nan"),
-    ("LockPrevious", "0"),
-    ("LockValid", "0"),
-    ("LockRange", "0"),
-];
-
-/// Each rule has its own copy of its functions and their labels, so these bound the memory that a
-/// short file can ask for.
-const MAX_COEFFICIENTS: usize = 20_000_000;
-const LONGEST_NAME: usize = 500;
+const FUZZYLITE_KEYS: [(&str, &str); 3] =
+    [("Enabled", "1"), ("LockPrevious", "0"), ("LockValid", "0")];
 
 impl RuleSystem {
     /// Reads a type-1 system from the text of a MATLAB `.fis` file.
     ///
     /// # Errors
-    /// Names the line of anything that is malformed, missing or not supported.
-    pub fn from_fis(text: &str) -> Result<(Self, Vec<FisNotice>), Error> {
+    /// Words the line of anything that is malformed, missing or not supported.
+    pub fn from_fis(text: &str) -> Result<(Self, Vec<FileNotice>), Error> {
         if is_binary(text) {
             return Err(error(1, "this is a binary MAT-file; in MATLAB, save it with `writeFIS`"));
         }
@@ -47,7 +37,7 @@ impl RuleSystem {
                 key.error("this is FisPro's format, which shares only its ending with MATLAB's")
             );
         }
-        let is_sugeno = system.require("Type")?.choice("a type of system", names::TYPE)?;
+        let is_sugeno = system.require("Type")?.choice("a type of system", words::TYPE)?;
         let defuzzifier = system.require("DefuzzMethod")?;
         let operators = operators(&mut system, defuzzifier, is_sugeno)?;
         let name = system.take("Name").map_or("", Line::unquoted).to_owned();
@@ -65,70 +55,53 @@ impl RuleSystem {
         let (inputs, _) = reader.variables(&inputs, None)?;
         let (outputs, functions) = reader.variables(&outputs, is_sugeno.then_some(inputs.len()))?;
 
-        let coefficients =
-            rules.len().saturating_mul(inputs.len() + 1).saturating_mul(outputs.len());
-        if is_sugeno && coefficients > MAX_COEFFICIENTS {
-            return Err(header.title.error(format!(
-                "the rules have {coefficients} coefficients, and the limit is {MAX_COEFFICIENTS}"
-            )));
+        if is_sugeno {
+            check_coefficients(rules.len().saturating_mul(outputs.len()), inputs.len())
+                .map_err(|cause| header.title.error(cause))?;
         }
-        let functions = is_sugeno.then_some(&functions[..]);
-        let vocabulary = Vocabulary { inputs: &inputs, outputs: &outputs, functions };
+        let functions = functions.into_iter().map(|functions| is_sugeno.then_some(functions));
+        let vocabulary = Vocabulary::new(&inputs, &outputs, functions.collect(), Dialect::Plain);
         let rules: Vec<_> =
-            rules.iter().map(|&line| vocabulary.rule(line)).collect::<Result<_, _>>()?;
+            rules.iter().map(|&line| vocabulary.fis_rule(line)).collect::<Result<_, _>>()?;
         system.check_count("NumRules", "rules", rules.len(), &mut reader.notices)?;
         system.finish(&mut reader.notices)?;
-        reader.notices.extend(outputs.iter().flat_map(outside_range));
+        reader.notices.extend(FileNotice::of_outputs(&outputs));
         let picks_an_end = [Defuzzifier::SmallestOfMaxima, Defuzzifier::LargestOfMaxima]
             .contains(&operators.defuzzifier);
         if picks_an_end && outputs.iter().any(|output| output.range[0] < 0.0) {
-            reader.notices.push(FisNotice::SignedMaxima { line: defuzzifier.number });
+            reader.notices.push(FileNotice::SignedMaxima { line: defuzzifier.number });
         }
 
         let parts = Parts { name, inputs, outputs, rules, operators: Some(operators) };
         let system = Self::try_from(parts).map_err(|cause| header.title.error(cause))?;
         let Reader { mut notices, padded: lines } = reader;
-        notices.extend((!lines.is_empty()).then_some(FisNotice::SurplusParameters { lines }));
+        notices.extend((!lines.is_empty()).then_some(FileNotice::SurplusParameters { lines }));
         Ok((system, notices))
     }
 }
 
 fn operators(system: &mut Entries, defuzzifier: Line, is_sugeno: bool) -> Result<Operators, Error> {
     /// fuzzylite leaves empty a method that no rule uses.
-    fn method<T: Copy>(system: &mut Entries, key: &str, names: Names<T>) -> Result<T, Error> {
+    fn method<T: Copy>(system: &mut Entries, key: &str, names: Words<T>) -> Result<T, Error> {
         let value = system.require(key)?;
         if value.unquoted().is_empty() { Ok(names[0].1) } else { value.choice(key, names) }
     }
     let (and, or) =
-        (method(system, "AndMethod", names::AND)?, method(system, "OrMethod", names::OR)?);
+        (method(system, "AndMethod", words::AND)?, method(system, "OrMethod", words::OR)?);
     if is_sugeno {
         // Whatever these say, a Sugeno system multiplies and adds.
         system.take("ImpMethod");
         system.take("AggMethod");
-        let defuzzifier = defuzzifier.choice("a Sugeno DefuzzMethod", names::SUGENO_DEFUZZIFIER)?;
+        let defuzzifier = defuzzifier.choice("a Sugeno DefuzzMethod", words::SUGENO_DEFUZZIFIER)?;
         return Ok(Operators { and, or, defuzzifier, ..Operators::TSK });
     }
     Ok(Operators {
         and,
         or,
-        implication: method(system, "ImpMethod", names::IMPLICATION)?,
-        aggregation: method(system, "AggMethod", names::AGGREGATION)?,
-        defuzzifier: defuzzifier.choice("a Mamdani DefuzzMethod", names::MAMDANI_DEFUZZIFIER)?,
+        implication: method(system, "ImpMethod", words::IMPLICATION)?,
+        aggregation: method(system, "AggMethod", words::AGGREGATION)?,
+        defuzzifier: defuzzifier.choice("a Mamdani DefuzzMethod", words::MAMDANI_DEFUZZIFIER)?,
         ..Operators::MAMDANI
-    })
-}
-
-fn outside_range(output: &Variable) -> impl Iterator<Item = FisNotice> {
-    let [low, high] = output.range;
-    let is_outside = move |term: &&Term| {
-        let meets = |[a, b]: [f64; 2]| a < high && low < b;
-        let touches = output.range.iter().any(|&end| term.set.degree(end) > 0.0);
-        !(touches || term.set.support().is_some_and(meets))
-    };
-    let terms = output.terms.iter().filter(is_outside);
-    terms.map(|term| FisNotice::OutsideRange {
-        output: output.name.to_string(),
-        term: term.name.clone(),
     })
 }
 
@@ -138,7 +111,7 @@ fn numbered<'a>(sections: &mut BTreeMap<String, Section<'a>>, role: &str) -> Vec
 
 #[derive(Default)]
 struct Reader {
-    notices: Vec<FisNotice>,
+    notices: Vec<FileNotice>,
     /// The lines that have surplus parameters.
     padded: Vec<usize>,
 }
@@ -159,7 +132,7 @@ impl Reader {
                     *name = format!("{name}_{number}");
                 }
                 let line = section.title.number;
-                self.notices.push(FisNotice::Renamed { line, name: name.clone() });
+                self.notices.push(FileNotice::Renamed { line, name: name.clone() });
             }
             names.insert(name.clone());
             Ok((variable, functions))
@@ -181,6 +154,12 @@ impl Reader {
         let [low, high] = range.vector()?[..] else { return Err(range.expected("`[low high]`")) };
         let mut variable = Variable::new(name, low, high);
         check_variable(&variable).map_err(|cause| range.error(cause))?;
+        if let Some(lock) = entries.take("LockRange") {
+            variable.clamp = lock.choice("LockRange", &[("0", false), ("1", true)])?;
+        }
+        let default =
+            entries.take("Default").filter(|value| !value.text.eq_ignore_ascii_case("nan"));
+        variable.default = default.map(Line::number).transpose()?;
         for (key, neutral) in FUZZYLITE_KEYS {
             if let Some(value) =
                 entries.take(key).filter(|value| !value.text.eq_ignore_ascii_case(neutral))
@@ -211,7 +190,7 @@ impl Reader {
 
     fn set(&mut self, kind: Line, parameters: &[f64]) -> Result<Membership, Error> {
         let (count, shape) = kind.choice("a shape", shapes::READERS)?;
-        shape(self.first(count, kind, parameters)?).try_into().map_err(|cause| kind.error(cause))
+        shapes::set(shape(self.first(count, kind, parameters)?)).map_err(|cause| kind.error(cause))
     }
 
     fn function(&mut self, kind: Line, parameters: &[f64], inputs: usize) -> Result<Linear, Error> {
@@ -261,9 +240,5 @@ fn split_term(line: Line<'_>) -> Result<(&str, Line<'_>, Vec<f64>), Error> {
 }
 
 fn name(line: Line<'_>) -> Result<&str, Error> {
-    let name = line.unquoted();
-    if name.chars().count() > LONGEST_NAME {
-        return Err(line.error(format!("a name may have at most {LONGEST_NAME} characters")));
-    }
-    Ok(name)
+    check_name(line.unquoted()).map_err(|cause| line.error(cause))
 }

@@ -3,14 +3,14 @@
 use gloaming_sets::Hedge;
 
 use super::sections::Line;
-use crate::formats::text::Vocabulary;
+use crate::formats::text::{Cursor, Side, Vocabulary};
 use crate::validity::check_weight;
-use crate::{Conclusion, Condition, Connective, Consequent, Error, Rule, Variable};
+use crate::{Conclusion, Condition, Connective, Consequent, Error, Rule};
 
-impl Vocabulary<'_> {
-    pub(super) fn rule(self, line: Line) -> Result<Rule, Error> {
+impl Vocabulary {
+    pub(super) fn fis_rule(&self, line: Line) -> Result<Rule, Error> {
         if is_in_words(line.text) {
-            return self.parse(line.text, line.number);
+            return self.line(Cursor::new(line.text, line.number));
         }
         let malformed = || line.expected("a rule such as `1 2, 1 (1) : 1`");
         let (indices, rest) = line.uncommented().split_once('(').ok_or_else(malformed)?;
@@ -29,23 +29,22 @@ impl Vocabulary<'_> {
             (line.part(left).numbers()?, line.part(right).numbers()?)
         } else {
             let mut left = line.part(indices).numbers()?;
-            let right = left.split_off(self.inputs.len().min(left.len()));
+            let right = left.split_off(self.inputs.terms.len().min(left.len()));
             (left, right)
         };
-        if (left.len(), right.len()) != (self.inputs.len(), self.outputs.len()) {
+        if (left.len(), right.len()) != (self.inputs.terms.len(), self.outputs.terms.len()) {
             return Err(line.error(format!(
                 "the rule has {} numbers for inputs and {} for outputs, but there are {} and {}",
                 left.len(),
                 right.len(),
-                self.inputs.len(),
-                self.outputs.len()
+                self.inputs.terms.len(),
+                self.outputs.terms.len()
             )));
         }
         let mentions =
             |indices: Vec<f64>| indices.into_iter().enumerate().filter(|&(_, index)| index != 0.0);
         let when = mentions(left).map(|(input, index)| {
-            let variable = &self.inputs[input];
-            let (term, hedges) = reference(line, index, variable, variable.terms.len())?;
+            let (term, hedges) = reference(line, index, &self.inputs, input)?;
             Ok(Condition { input, term, hedges }.into())
         });
         let when: Vec<_> = when.collect::<Result<_, Error>>()?;
@@ -56,21 +55,15 @@ impl Vocabulary<'_> {
         Ok(Rule::new(connective.join(when), then.collect::<Result<_, _>>()?).weighted(weight))
     }
 
-    fn conclusion(self, line: Line, output: usize, index: f64) -> Result<Conclusion, Error> {
-        let variable = &self.outputs[output];
-        let Some(functions) = self.functions else {
-            let (term, hedges) = reference(line, index, variable, variable.terms.len())?;
-            return Ok(Conclusion {
-                output,
-                consequent: Consequent::Set { term, hedges },
-                label: None,
-            });
+    fn conclusion(&self, line: Line, output: usize, index: f64) -> Result<Conclusion, Error> {
+        let (term, hedges) = reference(line, index, &self.outputs, output)?;
+        let Some(functions) = &self.functions[output] else {
+            return Ok(Conclusion::new(output, Consequent::Set { term, hedges }));
         };
-        let (function, hedges) = reference(line, index, variable, functions[output].len())?;
         if !hedges.is_empty() {
             return Err(line.error("a negated or hedged Sugeno output has no agreed meaning"));
         }
-        Ok(self.labelled(output, &functions[output][function]))
+        Ok(self.labelled(output, &functions[term]))
     }
 }
 
@@ -83,12 +76,13 @@ fn is_in_words(text: &str) -> bool {
 fn reference(
     line: Line,
     index: f64,
-    variable: &Variable,
-    count: usize,
+    side: &Side,
+    variable: usize,
 ) -> Result<(usize, Vec<Hedge>), Error> {
+    let count = side.terms[variable].all.len();
     let number = index.abs().trunc();
     if !(1.0..=count as f64).contains(&number) {
-        let name = &variable.name;
+        let name = &side.variables.all[variable];
         return Err(
             line.error(format!("the rule uses term {number} of `{name}`, which has {count}"))
         );

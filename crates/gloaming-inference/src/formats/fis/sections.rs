@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-use super::names::Names;
-use super::{FisNotice, error, key};
+use super::{error, key};
 use crate::Error;
 use crate::error::excerpt;
+use crate::formats::{self, FileNotice, Words};
 
 /// Word processors curl them.
 pub(super) const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
@@ -26,11 +26,7 @@ pub(super) struct Section<'a> {
 
 /// The lines that are neither blank nor comments.
 pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| {
-        // Old Macintosh files end lines with a carriage return alone.
-        line.trim_end_matches('\r').split('\r')
-    });
-    let lines = lines.zip(1..).map(|(text, number)| Line { number, text: trimmed(text) });
+    let lines = formats::lines(text).map(|(number, text)| Line { number, text: trimmed(text) });
     lines.filter(|line| !(line.uncommented().is_empty() || line.text.starts_with(';')))
 }
 
@@ -133,7 +129,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    pub(super) fn choice<T: Copy>(self, what: &str, names: Names<T>) -> Result<T, Error> {
+    pub(super) fn choice<T: Copy>(self, what: &str, names: Words<T>) -> Result<T, Error> {
         let found = names.iter().find(|(name, _)| name.eq_ignore_ascii_case(self.unquoted()));
         found.map(|&(_, meaning)| meaning).ok_or_else(|| {
             let known = names.iter().map(|&(name, _)| name).collect::<Vec<_>>().join("`, `");
@@ -181,7 +177,7 @@ impl<'a> Entries<'a> {
         key: &str,
         what: &str,
         found: usize,
-        notices: &mut Vec<FisNotice>,
+        notices: &mut Vec<FileNotice>,
     ) -> Result<(), Error> {
         let value = self.require(key)?;
         let declared = value.uncommented().parse().map_err(|_| value.expected("a count"))?;
@@ -192,7 +188,7 @@ impl<'a> Entries<'a> {
             )));
         }
         let line = value.number;
-        notices.extend((declared < found).then_some(FisNotice::MoreThanDeclared {
+        notices.extend((declared < found).then_some(FileNotice::MoreThanDeclared {
             line,
             declared,
             found,
@@ -201,12 +197,12 @@ impl<'a> Entries<'a> {
     }
 
     /// Notes the keys that were not read. A term among them is out of sequence, which is an error.
-    pub(super) fn finish(self, notices: &mut Vec<FisNotice>) -> Result<(), Error> {
+    pub(super) fn finish(self, notices: &mut Vec<FileNotice>) -> Result<(), Error> {
         for (lower_case, (key, value)) in self.values {
             if lower_case.starts_with("mf") {
                 return Err(value.error(format!("`{}` does not follow MF1, MF2, …", excerpt(key))));
             }
-            notices.push(FisNotice::UnknownKey { line: value.number, key: excerpt(key) });
+            notices.push(FileNotice::UnknownKey { line: value.number, key: excerpt(key) });
         }
         Ok(())
     }

@@ -1,23 +1,14 @@
 //! The format's names and parameter orders for shapes.
 
-use std::cmp::Ordering;
+use gloaming_sets::{Membership, Shape};
 
-use gloaming_sets::Shape;
-
-use super::names::Names;
-
-/// How many parameters a shape takes, and what they make.
-type Reader = (usize, fn(&[f64]) -> Shape);
+use crate::formats::Words;
+use crate::formats::shapes::{FAR, Reader, four, ramp, rectangle, trapezoid, triangle};
 
 /// Widths are squared or taken by magnitude, and ANFIS does leave some negative.
-pub(super) const READERS: Names<Reader> = &[
-    (
-        "trimf",
-        (3, |p| {
-            straight([p[0], p[1], p[1], p[2]], Shape::Triangle { corners: [p[0], p[1], p[2]] })
-        }),
-    ),
-    ("trapmf", (4, |p| straight(four(p), Shape::Trapezoid { corners: four(p) }))),
+pub(super) const READERS: Words<Reader> = &[
+    ("trimf", (3, triangle)),
+    ("trapmf", (4, trapezoid)),
     ("gaussmf", (2, |p| Shape::Gaussian { center: p[1], width: p[0].abs() })),
     (
         "gauss2mf",
@@ -36,45 +27,37 @@ pub(super) const READERS: Names<Reader> = &[
     ("linsmf", (2, |p| Shape::RampUp { corners: [p[0], p[1]] })),
     ("linzmf", (2, |p| Shape::RampDown { corners: [p[0], p[1]] })),
     // The rest are fuzzylite's.
-    ("rectmf", (2, |p| Shape::Trapezoid { corners: [p[0], p[0], p[1], p[1]] })),
-    (
-        "rampmf",
-        (2, |p| match p[0].total_cmp(&p[1]) {
-            Ordering::Less => Shape::RampUp { corners: [p[0], p[1]] },
-            Ordering::Greater => Shape::RampDown { corners: [p[1], p[0]] },
-            Ordering::Equal => Shape::PiecewiseLinear { points: vec![[p[0], 0.0]] },
-        }),
-    ),
+    ("rectmf", (2, rectangle)),
+    ("rampmf", (2, ramp)),
 ];
-
-/// Further than any value that is evaluated.
-const FAR: f64 = gloaming_kernel::check::LARGEST;
 
 /// A set that holds everywhere.
 pub(super) const EVERYWHERE: Shape = Shape::Trapezoid { corners: [-FAR, -FAR, FAR, FAR] };
-
-fn four(p: &[f64]) -> [f64; 4] {
-    [p[0], p[1], p[2], p[3]]
-}
 
 /// MATLAB makes a step of a curved edge whose corners are the wrong way round.
 fn edge(a: f64, b: f64) -> [f64; 2] {
     if a <= b { [a, b] } else { [a.midpoint(b); 2] }
 }
 
-/// A foot at infinity makes a shoulder that never ends.
-fn straight([a, b, c, d]: [f64; 4], finite: Shape) -> Shape {
-    if a.is_finite() && d.is_finite() {
-        return finite;
+/// The set of a shape. In MATLAB, a trapezoid whose top ends before it starts is the triangle below
+/// its two edges, which is lower than 1.
+pub(super) fn set(shape: Shape) -> Result<Membership, gloaming_sets::Error> {
+    match shape {
+        Shape::Trapezoid { corners: [a, b, c, d] } if a <= b && c < b && c <= d && a < d => {
+            let height = (d - a) / ((b - a) + (d - c));
+            Membership::triangle(a, (a + height * (b - a)).min(d), d)?.scaled(height)
+        }
+        shape => shape.try_into(),
     }
-    let [a, b] = if a == f64::NEG_INFINITY { [-FAR; 2] } else { [a, b] };
-    let [c, d] = if d == f64::INFINITY { [FAR; 2] } else { [c, d] };
-    Shape::Trapezoid { corners: [a, b, c, d] }
 }
 
-/// The name and parameters, or else what the shape is called in a refusal.
-pub(super) fn written(shape: &Shape) -> Result<(&'static str, Vec<f64>), &'static str> {
-    Ok(match *shape {
+/// The name and parameters, or else what the set is called in a refusal.
+pub(super) fn written(set: &Membership) -> Result<(&'static str, Vec<f64>), &'static str> {
+    Ok(match *set.shape() {
+        Shape::Triangle { corners: [a, peak, d] } if set.scale() < 1.0 && a < d => {
+            ("trapmf", vec![a, a + (peak - a) / set.scale(), d - (d - peak) / set.scale(), d])
+        }
+        _ if set.scale() < 1.0 => return Err("a scaled set"),
         Shape::Triangle { corners } => ("trimf", corners.to_vec()),
         Shape::Singleton { at } => ("trimf", vec![at; 3]),
         Shape::Trapezoid { corners } => ("trapmf", corners.to_vec()),
@@ -95,7 +78,22 @@ pub(super) fn written(shape: &Shape) -> Result<(&'static str, Vec<f64>), &'stati
         }
         Shape::SigmoidProduct { centers: [a, b], slopes: [s, t] } => ("psigmf", vec![s, a, t, b]),
         Shape::GaussianOverlap { .. } => return Err("the overlap of two Gaussians"),
-        Shape::PiecewiseLinear { .. } => return Err("a piecewise-linear shape"),
+        Shape::PiecewiseLinear { ref points } => (
+            "trapmf",
+            as_trapezoid(points).ok_or("a piecewise-linear shape that is no trapezoid")?.to_vec(),
+        ),
         _ => return Err("a shape that MATLAB lacks"),
     })
+}
+
+/// The corners of points that rise from 0 to 1 at most once, and then fall at most once.
+fn as_trapezoid(points: &[[f64; 2]]) -> Option<[f64; 4]> {
+    let first = points.iter().position(|&[_, degree]| degree != 0.0)?;
+    let last = points.iter().rposition(|&[_, degree]| degree != 0.0)?;
+    if points[first..=last].iter().any(|&[_, degree]| degree != 1.0) {
+        return None;
+    }
+    let [a, b] = first.checked_sub(1).map_or([-FAR; 2], |foot| [points[foot][0], points[first][0]]);
+    let [c, d] = points.get(last + 1).map_or([FAR; 2], |foot| [points[last][0], foot[0]]);
+    Some([a, b, c, d])
 }

@@ -1,11 +1,12 @@
 use std::collections::HashSet;
 use std::fmt::Debug;
 
-use gloaming_sets::{Hedge, Shape};
+use gloaming_sets::{Hedge, Membership};
 
-use super::names::{self, Names, name_of};
 use super::shapes::{self, EVERYWHERE};
+use super::words;
 use crate::distinct::Distinct;
+use crate::formats::{Words, word_for};
 use crate::number::exact;
 use crate::{Conclusion, Connective, Consequent, Error, Linear, Rule, RuleSystem, Variable};
 
@@ -40,14 +41,14 @@ impl RuleSystem {
     /// of their own.
     ///
     /// # Errors
-    /// Names the first thing that the format cannot hold, such as a type-2 set or a hedge.
+    /// Words the first thing that the format cannot hold, such as a type-2 set or a hedge.
     pub fn to_fis(&self) -> Result<String, Error> {
         let operators = self.operators();
         let is_sugeno = operators.defuzzifier.is_weighted();
         let mut inputs: Vec<_> = self.inputs().iter().map(terms).collect::<Result<_, _>>()?;
         // A rule must have a condition, so one that has none gets this.
         if self.rules().iter().any(|rule| rule.when.is_empty()) {
-            inputs[0].push(("anything".into(), shape(&EVERYWHERE).map_err(beyond)?));
+            inputs[0].push(("anything".into(), shape(&EVERYWHERE.try_into()?).map_err(beyond)?));
         }
         let mut functions: Vec<_> = self.outputs().iter().map(|_| Distinct::default()).collect();
         // MATLAB's training wants all functions to be of one order.
@@ -65,19 +66,19 @@ impl RuleSystem {
         };
 
         let defuzzifiers =
-            if is_sugeno { names::SUGENO_DEFUZZIFIER } else { names::MAMDANI_DEFUZZIFIER };
+            if is_sugeno { words::SUGENO_DEFUZZIFIER } else { words::MAMDANI_DEFUZZIFIER };
         let mut lines = vec![
             "[System]".into(),
             format!("Name={}", quoted(if self.name().is_empty() { "fis" } else { self.name() })?),
-            choice("Type", names::TYPE, is_sugeno)?,
+            choice("Type", words::TYPE, is_sugeno)?,
             "Version=2.0".into(),
             format!("NumInputs={}", inputs.len()),
             format!("NumOutputs={}", outputs.len()),
             format!("NumRules={}", rules.len()),
-            choice("AndMethod", names::AND, operators.and)?,
-            choice("OrMethod", names::OR, operators.or)?,
-            choice("ImpMethod", names::IMPLICATION, operators.implication)?,
-            choice("AggMethod", names::AGGREGATION, operators.aggregation)?,
+            choice("AndMethod", words::AND, operators.and)?,
+            choice("OrMethod", words::OR, operators.or)?,
+            choice("ImpMethod", words::IMPLICATION, operators.implication)?,
+            choice("AggMethod", words::AGGREGATION, operators.aggregation)?,
             choice("DefuzzMethod", defuzzifiers, operators.defuzzifier)?,
         ];
         lines.extend(sections("Input", self.inputs(), inputs)?);
@@ -133,16 +134,16 @@ impl RuleSystem {
 }
 
 fn beyond(what: impl Into<String>) -> Error {
-    Error::BeyondFis(what.into())
+    Error::Unwritable { format: ".fis", what: what.into() }
 }
 
 fn choice<T: PartialEq + Copy + Debug>(
     key: &str,
-    names: Names<T>,
+    names: Words<T>,
     meaning: T,
 ) -> Result<String, Error> {
     let name =
-        name_of(names, meaning).ok_or_else(|| beyond(format!("{meaning:?} as its {key}")))?;
+        word_for(names, meaning).ok_or_else(|| beyond(format!("{meaning:?} as its {key}")))?;
     Ok(format!("{key}='{name}'"))
 }
 
@@ -157,8 +158,7 @@ fn terms(variable: &Variable) -> Result<Vec<Entry>, Error> {
     let entries = variable.terms.iter().map(|term| {
         let written = match term.lower {
             Some(_) => Err("a type-2 set"),
-            None if term.set.scale() != 1.0 => Err("a scaled set"),
-            None => shape(term.set.shape()),
+            None => shape(&term.set),
         };
         let refusal =
             |what| beyond(format!("{what}, such as `{}` of `{}`", term.name, variable.name));
@@ -167,8 +167,8 @@ fn terms(variable: &Variable) -> Result<Vec<Entry>, Error> {
     entries.collect()
 }
 
-fn shape(shape: &Shape) -> Result<String, &'static str> {
-    shapes::written(shape).map(|(kind, parameters)| format!("'{kind}',{}", vector(&parameters)))
+fn shape(set: &Membership) -> Result<String, &'static str> {
+    shapes::written(set).map(|(kind, parameters)| format!("'{kind}',{}", vector(&parameters)))
 }
 
 fn sections(

@@ -2,9 +2,9 @@
 
 use gloaming_sets::{Aggregation, Defuzzifier, Implication, TConorm, TNorm};
 
-pub(super) type Names<T> = &'static [(&'static str, T)];
+use crate::formats::Words;
 
-pub(super) const AND: Names<TNorm> = &[
+pub(super) const AND: Words<TNorm> = &[
     ("min", TNorm::Minimum),
     ("prod", TNorm::Product),
     ("algebraic_product", TNorm::Product),
@@ -15,7 +15,7 @@ pub(super) const AND: Names<TNorm> = &[
     ("nilpotent_minimum", TNorm::Nilpotent),
 ];
 
-pub(super) const OR: Names<TConorm> = &[
+pub(super) const OR: Words<TConorm> = &[
     ("max", TConorm::Maximum),
     ("probor", TConorm::ProbabilisticOr),
     ("algebraic_sum", TConorm::ProbabilisticOr),
@@ -26,20 +26,20 @@ pub(super) const OR: Names<TConorm> = &[
     ("nilpotent_maximum", TConorm::Nilpotent),
 ];
 
-pub(super) const IMPLICATION: Names<Implication> = &[
+pub(super) const IMPLICATION: Words<Implication> = &[
     ("min", Implication::Minimum),
     ("prod", Implication::Product),
     ("algebraic_product", Implication::Product),
 ];
 
-pub(super) const AGGREGATION: Names<Aggregation> = &[
+pub(super) const AGGREGATION: Words<Aggregation> = &[
     ("max", Aggregation::Maximum),
     ("sum", Aggregation::Sum),
     ("probor", Aggregation::ProbabilisticOr),
     ("algebraic_sum", Aggregation::ProbabilisticOr),
 ];
 
-pub(super) const MAMDANI_DEFUZZIFIER: Names<Defuzzifier> = &[
+pub(super) const MAMDANI_DEFUZZIFIER: Words<Defuzzifier> = &[
     ("centroid", Defuzzifier::Centroid),
     ("centroid_integral", Defuzzifier::Centroid),
     ("bisector", Defuzzifier::Bisector),
@@ -48,18 +48,14 @@ pub(super) const MAMDANI_DEFUZZIFIER: Names<Defuzzifier> = &[
     ("lom", Defuzzifier::LargestOfMaxima),
 ];
 
-pub(super) const SUGENO_DEFUZZIFIER: Names<Defuzzifier> =
+pub(super) const SUGENO_DEFUZZIFIER: Words<Defuzzifier> =
     &[("wtaver", Defuzzifier::WeightedAverage), ("wtsum", Defuzzifier::WeightedSum)];
 
 /// Whether each type is Sugeno's.
-pub(super) const TYPE: Names<bool> = &[
+pub(super) const TYPE: Words<bool> = &[
     ("mamdani", false),
     ("sugeno", true),
     ("larsen", false),
     ("takagi-sugeno", true),
     ("tsk", true),
 ];
-
-pub(super) fn name_of<T: PartialEq>(names: Names<T>, meaning: T) -> Option<&'static str> {
-    names.iter().find(|(_, other)| *other == meaning).map(|&(name, _)| name)
-}
