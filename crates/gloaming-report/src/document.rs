@@ -38,6 +38,11 @@ pub(crate) enum Body {
     List(Vec<String>),
     /// Pages only.
     Plots(Vec<Plot>),
+    /// Laid out by its maker. With no text, it is for pages only.
+    Custom {
+        text: String,
+        html: maud::Markup,
+    },
 }
 
 /// A table whose first column labels the rows.

@@ -51,6 +51,7 @@ fn with_code(text: &str) -> Markup {
 fn body(body: &Body) -> Markup {
     match body {
         Body::Table(grid) => table(grid),
+        Body::Custom { html, .. } => html.clone(),
         Body::Rules(rules) => {
             html! { @for (index, card) in rules.iter().enumerate() { (rule(index, card)) } }
         }

@@ -16,13 +16,16 @@ pub(crate) fn render(document: &Document) -> String {
                 parts.push(format!("{}\n{}", section.heading, paragraph(text)));
             }
             Body::List(items) => parts.push(format!("{}\n{}", section.heading, list(items))),
-            Body::Plots(_) => {}
+            Body::Custom { text, .. } if !text.is_empty() => {
+                parts.push(format!("{}\n{text}", section.heading));
+            }
+            Body::Plots(_) | Body::Custom { .. } => {}
         }
     }
     parts.join("\n\n") + "\n"
 }
 
-fn paragraph(text: &str) -> String {
+pub(crate) fn paragraph(text: &str) -> String {
     let words = text.split(' ').map(|word| format!(" {word}"));
     let lines = filled(words, "", "");
     lines.iter().map(|line| line.trim_start()).collect::<Vec<_>>().join("\n")
