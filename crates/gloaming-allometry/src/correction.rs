@@ -8,6 +8,7 @@ use crate::sample::{Sample, mean};
 /// variance s².
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Correction {
     /// `mean(exp ε)`, which assumes no distribution.
     #[default]
@@ -15,6 +16,7 @@ pub enum Correction {
     /// `exp(s² / 2)`, for normal residuals.
     Lognormal,
     /// `1 + s² / 2`.
+    #[serde(alias = "second-order")]
     SecondOrder,
     /// `Σ mean(ε^k) / k!` up to the order, at most 20, that gives the highest concordance.
     Series,
@@ -26,6 +28,7 @@ pub enum Correction {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[allow(missing_docs, reason = "named after the variants of `Correction`")]
+#[non_exhaustive]
 pub struct Corrections {
     pub smearing: f64,
     pub lognormal: f64,
@@ -60,6 +63,15 @@ impl Corrections {
             lognormal,
             second_order: 1.0 + half_variance,
             series,
+        }
+    }
+
+    /// Smearing, unless a few far rows decide its factor.
+    pub(crate) fn safest(&self) -> Correction {
+        if self.smearing > 2.0 * self.lognormal {
+            Correction::Lognormal
+        } else {
+            Correction::Smearing
         }
     }
 

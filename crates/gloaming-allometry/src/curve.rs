@@ -1,9 +1,14 @@
+use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
+
+use crate::Rule;
+use crate::recipe::{Term, strengths};
 
 /// A change of exponent, which adds `change (u - at) S` to `v`. The gate `S` is
 /// `logistic((u - at) / width)`, or a step if the width is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Hinge {
     /// The `u` at which the two phases' lines meet.
     pub at: f64,
@@ -33,31 +38,11 @@ impl Hinge {
     }
 }
 
-/// A TSK rule of the paper's recipe.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rule {
-    /// The centre θ of its term, in units of `u`.
-    pub center: f64,
-    /// The width λ of its term.
-    pub width: f64,
-    /// The constant of its line.
-    pub intercept: f64,
-    /// The slope of its line.
-    pub slope: f64,
-}
-
-impl Rule {
-    /// `-2 ln h`, where `h` is the rule's Gaussian.
-    pub(crate) fn distance(self, u: f64) -> f64 {
-        ((u - self.center) / self.width).powi(2)
-    }
-}
-
 /// A fitted relation between size and trait. Every method takes `u = ln x`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "form", rename_all = "snake_case", deny_unknown_fields)]
 #[allow(missing_docs, reason = "each variant's formula explains its fields")]
+#[non_exhaustive]
 pub enum Curve {
     /// `v = level + slope (u - origin) + Σ hinges`: a power law if there are no hinges.
     Phases { origin: f64, level: f64, slope: f64, hinges: Vec<Hinge> },
@@ -84,8 +69,7 @@ impl Curve {
                 level + slope * (u - origin) + bends.sum::<f64>()
             }
             Self::Power { origin, level, exponent } => level * (exponent * (u - origin)).exp(),
-            Self::Pla { .. } => self.blend(u, |rule| rule.intercept + rule.slope * u),
-            Self::Mpca { .. } => self.blend(u, |rule| rule.intercept + rule.slope * u.exp()),
+            Self::Pla { .. } | Self::Mpca { .. } => self.blend(u, |rule| self.consequent(rule, u)),
         }
     }
 
@@ -104,20 +88,25 @@ impl Curve {
                 .collect();
             return gates.windows(2).map(|pair| pair[0] - pair[1]).collect();
         }
-        let Some(nearest) = self.rules().iter().map(|rule| rule.distance(u)).reduce(f64::min)
-        else {
-            return vec![1.0];
-        };
-        let strength = |rule: &Rule| {
-            let h = (-rule.distance(u) / 2.0).exp();
-            let composite =
-                if matches!(self, Self::Mpca { .. }) && h > 0.0 { h.exp_m1() / h } else { 1.0 };
-            ((nearest - rule.distance(u)) / 2.0).exp() * composite
-        };
-        let mut strengths: Vec<_> = self.rules().iter().map(strength).collect();
-        let total: f64 = strengths.iter().sum();
-        strengths.iter_mut().for_each(|strength| *strength /= total);
-        strengths
+        if self.rules().is_empty() { vec![1.0] } else { strengths(self.rules(), self.term(), u) }
+    }
+
+    /// The degree of a rule's term.
+    pub fn degree(&self, rule: &Rule, u: f64) -> f64 {
+        (-rule.distance(self.term(), u) / 2.0).exp()
+    }
+
+    /// The value of a rule's line, in the scale of the fit.
+    pub fn consequent(&self, rule: &Rule, u: f64) -> f64 {
+        rule.intercept + rule.slope * self.input(u)
+    }
+
+    fn term(&self) -> Term {
+        if self.is_logarithmic() { Term::Gaussian } else { Term::Composite }
+    }
+
+    fn input(&self, u: f64) -> f64 {
+        if self.is_logarithmic() { u } else { u.exp() }
     }
 
     /// The local exponent: the slope of the curve itself on log-log axes.
@@ -142,7 +131,7 @@ impl Curve {
         matches!(self, Self::Pla { .. }).then(law)
     }
 
-    /// The rules of the paper's methods, in order of their centres.
+    /// The rules of the TSK methods, in order of their centres.
     pub fn rules(&self) -> &[Rule] {
         match self {
             Self::Pla { rules } | Self::Mpca { rules } => rules,
@@ -173,9 +162,49 @@ impl Curve {
                 gradient.extend([self.value(u), self.value(u) * (u - origin)]);
             }
             Self::Pla { .. } | Self::Mpca { .. } => {
-                let input = if self.is_logarithmic() { u } else { u.exp() };
+                let input = self.input(u);
                 gradient.extend(self.strengths(u).into_iter().flat_map(|s| [s, s * input]));
             }
         }
+    }
+}
+
+/// Adds `exponent (w - origin)` to `v`, where `w` is the logarithm of a covariate.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Covariate {
+    pub origin: f64,
+    pub exponent: f64,
+}
+
+/// A curve with its covariates.
+#[derive(Clone, Copy)]
+pub(crate) struct Form<'a> {
+    pub curve: &'a Curve,
+    pub covariates: &'a [Covariate],
+}
+
+impl Form<'_> {
+    /// What the covariates add to `v`.
+    pub(crate) fn adjustment(self, w: ArrayView1<f64>) -> f64 {
+        let term = |(covariate, w): (&Covariate, _)| covariate.exponent * (w - covariate.origin);
+        self.covariates.iter().zip(w).map(term).sum()
+    }
+
+    pub(crate) fn value(self, u: f64, w: ArrayView1<f64>) -> f64 {
+        self.curve.value(u) + self.adjustment(w)
+    }
+
+    /// The curve's gradient, then the covariates'.
+    pub(crate) fn gradient(self, u: f64, w: ArrayView1<f64>, gradient: &mut Vec<f64>) {
+        self.curve.gradient(u, gradient);
+        gradient.extend(self.covariates.iter().zip(w).map(|(covariate, w)| w - covariate.origin));
+    }
+
+    /// The length of the gradient.
+    pub(crate) fn width(self) -> usize {
+        let mut gradient = Vec::new();
+        self.curve.gradient(0.0, &mut gradient);
+        gradient.len() + self.covariates.len()
     }
 }

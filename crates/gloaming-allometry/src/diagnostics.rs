@@ -7,6 +7,7 @@ use crate::sample::mean;
 /// A test statistic and its p-value.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Test {
     /// The statistic.
     pub statistic: f64,
@@ -17,6 +18,7 @@ pub struct Test {
 /// Tests of the residuals. Each is `None` for an exact fit, or with too few rows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Diagnostics {
     /// Of normality, from 8 rows on. The p-value is that of D'Agostino and Stephens (1986).
     pub anderson_darling: Option<Test>,

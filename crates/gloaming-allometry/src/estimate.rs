@@ -18,8 +18,24 @@ pub struct Estimate {
 impl Estimate {
     /// The 95% confidence interval.
     pub fn interval(self) -> [f64; 2] {
-        let half = t_multiplier(0.95, self.df) * self.error;
+        self.interval_at(0.95)
+    }
+
+    pub(crate) fn interval_at(self, level: f64) -> [f64; 2] {
+        let half = t_multiplier(level, self.df) * self.error;
         [self.value - half, self.value + half]
+    }
+
+    /// The sum of independent estimates, with the degrees of freedom of Satterthwaite (1946).
+    pub(crate) fn sum(terms: &[Self]) -> Self {
+        let error = terms.iter().fold(0.0, |error, term| term.error.hypot(error));
+        let doubt: f64 = terms.iter().map(|term| (term.error / error).powi(4) / term.df).sum();
+        let df = if doubt > 0.0 { doubt.recip() } else { 1.0 };
+        Self { value: terms.iter().map(|term| term.value).sum(), error, df }
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        Self { value: -self.value, ..self }
     }
 
     /// The two-sided p-value of the hypothesis that the true value is `null`.

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use crate::sample::{is_exact, mean};
 
-/// The paper's measures of fit, for n rows and p parameters. One that is undefined is `None`.
+/// The measures of fit of Echavarría-Heras and others (2020), for n rows and p parameters.
+/// One that is undefined is `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Metrics {
     /// `n (ln(2π RSS / n) + 1) + 2p`; the variance is not counted as a parameter.
     pub aic: Option<f64>,
@@ -80,7 +82,7 @@ pub(crate) fn concordance(a: &Array1<f64>, b: &Array1<f64>) -> f64 {
     2.0 * a.dot(&b) / (a.dot(&a) + b.dot(&b) + a.len() as f64 * (mean_a - mean_b).powi(2))
 }
 
-/// McBride's (2005) grades of concordance, under the paper's names.
+/// McBride's (2005) grades of concordance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grade {
     /// Below 0.90.

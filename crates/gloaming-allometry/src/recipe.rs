@@ -1,4 +1,6 @@
-//! The paper's recipe: subtractive clustering and hybrid training.
+//! The TSK methods of Echavarría-Heras and others (2020): subtractive clustering and hybrid training.
+
+mod rules;
 
 use gloaming_kernel::Progress;
 use gloaming_models::{Anfis, Start};
@@ -6,14 +8,28 @@ use gloaming_solve::least_squares;
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
+pub use self::rules::Rule;
+pub(crate) use self::rules::{Term, crossings, strengths};
 use crate::sample::{Sample, is_exact};
-use crate::{Curve, Error, Estimate, Law, Rule, Spread};
+use crate::{Curve, Error, Estimate, Law, Spread};
 
-/// How the lines of the paper's rules are estimated, once their terms are trained.
+/// The settings with which a TSK method was fitted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Recipe {
+    /// The radius of the subtractive clustering.
+    pub radius: f64,
+    /// How the rules' lines were estimated.
+    pub consequents: Consequents,
+}
+
+/// How the lines of the rules are estimated, once their terms are trained.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Consequents {
-    /// By recursive least squares, as in training.
+    /// By least squares, which is where the recursive least squares of training ends.
     #[default]
     Recursive,
     /// By maximum likelihood, with constant variance.
@@ -25,6 +41,7 @@ pub enum Consequents {
 /// A rule with the errors of its line, given its term.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct RuleEstimate {
     /// The size at the centre of its term.
     pub center: f64,
@@ -39,6 +56,7 @@ pub struct RuleEstimate {
 /// The power law `y = coefficient x^exponent` that TSK-PLA tends to as size grows without limit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Asymptote {
     /// The position of the widest rule, which wins in the end.
     pub rule: usize,
@@ -48,43 +66,32 @@ pub struct Asymptote {
     pub exponent: f64,
 }
 
+/// The rules of TSK-PLA. TSK-MPCA takes their terms: terms that are tuned on the raw scale follow the
+/// few largest rows, and their lines mean nothing.
 pub(crate) fn train(
     sample: &Sample,
     radius: f64,
-    logarithmic: bool,
     seed: u64,
     progress: Progress,
-) -> Result<Curve, Error> {
+) -> Result<Vec<Rule>, Error> {
     let anfis = Anfis::new().start(Start::Subtractive { radius }).unscaled().seed(seed);
-    let mut rules: Vec<_> = if logarithmic {
-        let model = anfis.fit_with_progress(
-            sample.u.view().insert_axis(Axis(1)),
-            sample.v.view(),
-            progress,
-        )?;
-        let (system, [low, high]) = (model.rules(), sample.ends());
-        let rule = |rule: &gloaming_inference::Rule| {
-            // A lone rule has no condition, and any term will do.
-            let (center, width) =
-                match rule.when.first().map(|when| system.inputs()[0].terms[when.term].set.shape())
-                {
-                    Some(&gloaming_inference::Shape::Gaussian { center, width }) => (center, width),
-                    _ => (low.midpoint(high), high - low),
-                };
-            let line = rule.then[0].linear().expect("ANFIS concludes functions");
-            Rule { center, width, intercept: line.constant, slope: line.slopes[0] }
+    let u = sample.u.view().insert_axis(Axis(1));
+    let model = anfis.fit_with_progress(u, sample.v.view(), progress)?;
+    let system = model.rules();
+    let [low, high] = sample.ends();
+    let rule = |rule: &gloaming_inference::Rule| {
+        // A lone rule has no condition, and any term will do.
+        let term = rule.when.first().map(|when| system.inputs()[0].terms[when.term].set.shape());
+        let (center, width) = match term {
+            Some(&gloaming_inference::Shape::Gaussian { center, width }) => (center, width),
+            _ => (low.midpoint(high), high - low),
         };
-        system.rules().iter().map(rule).collect()
-    } else {
-        let rules = anfis.fit_log_normal(sample.x.view(), sample.y.view(), progress)?;
-        rules
-            .rows()
-            .into_iter()
-            .map(|r| Rule { center: r[0], width: r[1], intercept: r[2], slope: r[3] })
-            .collect()
+        let line = rule.then[0].linear().expect("ANFIS concludes functions");
+        Rule { center, width, intercept: line.constant, slope: line.slopes[0] }
     };
+    let mut rules: Vec<_> = system.rules().iter().map(rule).collect();
     rules.sort_by(|a, b| a.center.total_cmp(&b.center));
-    Ok(if logarithmic { Curve::Pla { rules } } else { Curve::Mpca { rules } })
+    Ok(rules)
 }
 
 /// Estimates the lines again by maximum likelihood, with the terms held still, and gives the spread.
@@ -130,36 +137,13 @@ pub(crate) fn maximize_likelihood(
     Ok(spread)
 }
 
-/// Where, inside the data, two rules are equally strong and no other is stronger; ascending.
-pub(crate) fn crossings(rules: &[Rule], [low, high]: [f64; 2]) -> Vec<f64> {
-    let mut crossings = Vec::new();
-    for (i, a) in rules.iter().enumerate() {
-        for b in &rules[..i] {
-            let roots = [1.0, -1.0]
-                .map(|s| (a.center * b.width + s * b.center * a.width) / (b.width + s * a.width));
-            let on_top = |u: f64| {
-                rules.iter().all(|other| other.distance(u) >= a.distance(u) * (1.0 - 1e-9))
-            };
-            crossings.extend(roots.into_iter().filter(|&u| low < u && u < high && on_top(u)));
-        }
-    }
-    crossings.sort_by(f64::total_cmp);
-    crossings.dedup();
-    crossings
-}
-
 pub(crate) fn rule_estimates(law: &Law) -> Vec<RuleEstimate> {
     let rules = law.curve().rules();
-    let estimate = |value, parameter| {
-        let gradient: Vec<_> =
-            (0..2 * rules.len()).map(|other| f64::from(other == parameter)).collect();
-        law.estimate(value, &gradient)
-    };
     let rule = |(index, rule): (usize, &Rule)| RuleEstimate {
         center: rule.center.exp(),
         width: rule.width,
-        intercept: estimate(rule.intercept, 2 * index),
-        slope: estimate(rule.slope, 2 * index + 1),
+        intercept: law.parameter(2 * index, rule.intercept),
+        slope: law.parameter(2 * index + 1, rule.slope),
     };
     rules.iter().enumerate().map(rule).collect()
 }

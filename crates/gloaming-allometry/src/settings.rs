@@ -1,79 +1,77 @@
-use gloaming_kernel::{Progress, check};
+use gloaming_kernel::{Progress, SettingError};
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
-use crate::sample::Sample;
-use crate::{Analysis, Consequents, Correction, Error};
+use crate::{Analysis, Consequents, Correction, Error, Measurements, Recipe, Study, study};
 
-/// How the relation between size and trait is modelled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "name", rename_all = "snake_case", deny_unknown_fields)]
-#[allow(missing_docs, reason = "each variant explains its fields")]
+/// How the relation between size and trait is modelled. All but the first are from Echavarría-Heras
+/// and others (2020), and keep every row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Method {
     /// A power law that changes exponent only where a test finds that it does.
     #[default]
     Auto,
-    /// One power law, by least squares on the logarithms.
+    /// The traditional analysis method of allometry: one power law, by least squares on the
+    /// logarithms.
     Tama,
     /// One power law, by nonlinear least squares on the raw scale.
     Huxley,
-    /// The paper's TSK model of the logarithms, from subtractive clustering at this radius.
-    Pla { radius: f64, consequents: Consequents },
-    /// The paper's TSK model of the raw values, likewise.
-    Mpca { radius: f64, consequents: Consequents },
+    /// Polyphasic loglinear allometry: a Takagi-Sugeno-Kang (TSK) model of the logarithms.
+    Pla,
+    /// Multiple-parameter complex allometry: a TSK model of the raw values.
+    Mpca,
 }
 
 impl Method {
-    /// The usual radius of the paper's methods.
-    pub const DEFAULT_RADIUS: f64 = 0.5;
-    /// The radii of a [`sweep`](Allometry::sweep_with_progress).
-    pub const RADII: [f64; 9] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
-
-    /// The name by which the command line knows it.
+    /// The name by which settings know it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Tama => "tama",
             Self::Huxley => "huxley",
-            Self::Pla { .. } => "pla",
-            Self::Mpca { .. } => "mpca",
+            Self::Pla => "pla",
+            Self::Mpca => "mpca",
         }
     }
 
-    /// The clustering radius, if it has one.
-    pub fn radius(self) -> Option<f64> {
-        match self {
-            Self::Pla { radius, .. } | Self::Mpca { radius, .. } => Some(radius),
-            Self::Auto | Self::Tama | Self::Huxley => None,
-        }
+    fn has_rules(self) -> bool {
+        matches!(self, Self::Pla | Self::Mpca)
     }
 }
 
 /// The settings of an allometric analysis. See the [crate's example](crate).
-#[derive(Clone, Copy, Debug, PartialEq)]
+///
+/// As data, each setting has the name of the function that sets it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[must_use]
 pub struct Allometry {
     pub(crate) method: Method,
-    pub(crate) max_phases: usize,
-    pub(crate) correction: Correction,
+    isometry: Option<f64>,
+    max_phases: Option<usize>,
+    pub(crate) keep_outliers: bool,
+    pub(crate) morphs: bool,
+    pub(crate) correction: Option<Correction>,
+    radius: Option<f64>,
+    consequents: Option<Consequents>,
     pub(crate) parameters: Option<usize>,
+    pub(crate) sweep: bool,
     pub(crate) seed: u64,
 }
 
-impl Default for Allometry {
-    fn default() -> Self {
-        Self {
-            method: Method::Auto,
-            max_phases: 3,
-            correction: Correction::Smearing,
-            parameters: None,
-            seed: 0,
-        }
-    }
-}
-
 impl Allometry {
-    /// Tests for up to three phases.
+    /// The default of [`isometry`](Self::isometry).
+    pub const DEFAULT_ISOMETRY: f64 = 1.0;
+    /// The default of [`max_phases`](Self::max_phases).
+    pub const DEFAULT_MAX_PHASES: usize = 3;
+    /// The default of [`radius`](Self::radius).
+    pub const DEFAULT_RADIUS: f64 = 0.5;
+    /// The radii of a [`sweep`](Self::sweep).
+    pub const RADII: [f64; 9] = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
+
+    /// Sets gross errors aside, and tests for up to three phases.
     pub fn new() -> Self {
         Self::default()
     }
@@ -83,20 +81,51 @@ impl Allometry {
         Self { method, ..self }
     }
 
-    /// The most phases that [`Method::Auto`] may find; at least 2.
+    /// The exponent that a [`Study`] tests against, such as 3 for mass on length.
+    pub fn isometry(self, exponent: f64) -> Self {
+        Self { isometry: Some(exponent), ..self }
+    }
+
+    /// The most phases that [`Method::Auto`] may find.
     pub fn max_phases(self, max_phases: usize) -> Self {
-        Self { max_phases, ..self }
+        Self { max_phases: Some(max_phases), ..self }
     }
 
-    /// The correction of predictions from a fit to logarithms.
+    /// Fits [`Method::Auto`] to every row, and [sets none aside](crate::SetAside).
+    pub fn keep_outliers(self) -> Self {
+        Self { keep_outliers: true, ..self }
+    }
+
+    /// Has a [`Study`] look for two overlapping morphs, and the [size at maturity](crate::Maturity).
+    pub fn morphs(self) -> Self {
+        Self { morphs: true, ..self }
+    }
+
+    /// The correction of predictions from a fit to logarithms. The default is smearing, unless a few
+    /// rows inflate its factor to over twice the lognormal one, which is then used.
     pub fn correction(self, correction: Correction) -> Self {
-        Self { correction, ..self }
+        Self { correction: Some(correction), ..self }
     }
 
-    /// Overrides the count of parameters in the metrics. The paper counts 8 for any number of rules,
-    /// where we count 4 for each.
+    /// The radius of the subtractive clustering of [`Method::Pla`] and [`Method::Mpca`].
+    pub fn radius(self, radius: f64) -> Self {
+        Self { radius: Some(radius), ..self }
+    }
+
+    /// How those methods estimate their rules' lines.
+    pub fn consequents(self, consequents: Consequents) -> Self {
+        Self { consequents: Some(consequents), ..self }
+    }
+
+    /// Overrides the count of parameters in those methods' metrics. Echavarría-Heras and others (2020)
+    /// count 8 for any number of rules, where we count 4 for each.
     pub fn parameters(self, parameters: usize) -> Self {
         Self { parameters: Some(parameters), ..self }
+    }
+
+    /// Has a [`Study`] fit those methods at each of the [`RADII`](Self::RADII) too.
+    pub fn sweep(self) -> Self {
+        Self { sweep: true, ..self }
     }
 
     /// The seed of the bootstrap; 0 by default.
@@ -104,53 +133,79 @@ impl Allometry {
         Self { seed, ..self }
     }
 
-    /// Analyses the trait `y` against the size `x`. The order of the rows changes nothing.
+    /// Checks the settings, for measurements with or without groups and covariates.
     ///
     /// # Errors
-    /// If a setting is out of range, a value is not positive, there are fewer than 3 rows, or all
-    /// sizes are equal.
+    /// If one is out of range, does not apply to the method, or conflicts with another.
+    pub fn check(&self, has_groups: bool, has_covariates: bool) -> Result<(), SettingError> {
+        let is_auto = self.method == Method::Auto;
+        let has_rules = self.method.has_rules();
+        let is_raw = matches!(self.method, Method::Huxley | Method::Mpca);
+        let settings = [
+            ("max_phases", self.max_phases.is_some(), is_auto),
+            ("keep_outliers", self.keep_outliers, is_auto),
+            ("morphs", self.morphs, is_auto),
+            ("covariates", has_covariates, is_auto || self.method == Method::Tama),
+            ("correction", self.correction.is_some(), !is_raw),
+            ("radius", self.radius.is_some(), has_rules),
+            ("consequents", self.consequents.is_some(), has_rules),
+            ("parameters", self.parameters.is_some(), has_rules),
+            ("sweep", self.sweep, has_rules),
+        ];
+        if let Some((setting, ..)) = settings.iter().find(|(_, given, applies)| *given && !applies)
+        {
+            let method = format!("the method {}", self.method.name());
+            return Err(SettingError::Inapplicable { setting: (*setting).into(), method });
+        }
+        let max_phases = ("max_phases", self.max_phases.is_some());
+        for other in [("group", has_groups), ("covariates", has_covariates), max_phases] {
+            SettingError::at_most_one(&[("morphs", self.morphs), other])?;
+        }
+        SettingError::at_least("max_phases", self.max_phases, 1)?;
+        SettingError::at_least("parameters", self.parameters, 1)?;
+        let radius = self.radius.unwrap_or(Self::DEFAULT_RADIUS);
+        SettingError::unless(radius > 0.0 && radius.is_finite(), "radius", "above 0", radius)?;
+        let isometry = self.tested_exponent();
+        SettingError::unless(isometry.is_finite(), "isometry", "a finite number", isometry)
+    }
+
+    pub(crate) fn tested_exponent(&self) -> f64 {
+        self.isometry.unwrap_or(Self::DEFAULT_ISOMETRY)
+    }
+
+    pub(crate) fn phase_limit(&self) -> usize {
+        self.max_phases.unwrap_or(Self::DEFAULT_MAX_PHASES)
+    }
+
+    pub(crate) fn sets_rows_aside(&self) -> bool {
+        self.method == Method::Auto && !self.keep_outliers
+    }
+
+    pub(crate) fn recipe(&self) -> Option<Recipe> {
+        self.method.has_rules().then(|| Recipe {
+            radius: self.radius.unwrap_or(Self::DEFAULT_RADIUS),
+            consequents: self.consequents.unwrap_or_default(),
+        })
+    }
+
+    /// Analyses the trait `y` against the size `x`: the [`whole`](Study::whole) of a study that has
+    /// nothing else. The order of the rows changes nothing.
+    ///
+    /// # Errors
+    /// If a setting is refused, a value is not positive, there are fewer than 3 rows, or all sizes
+    /// are equal.
     pub fn fit(&self, x: ArrayView1<f64>, y: ArrayView1<f64>) -> Result<Analysis, Error> {
-        self.fit_with_progress(x, y, Progress::NONE)
+        self.check(false, false)?;
+        study::analyse_alone(self, &Measurements::new(x.view(), y.view()))
     }
 
-    /// [`fit`](Self::fit), with reports of progress.
+    /// Analyses measurements with their groups, subjects and covariates, and each row.
     ///
     /// # Errors
-    /// As `fit`, or if cancelled.
-    pub fn fit_with_progress(
-        &self,
-        x: ArrayView1<f64>,
-        y: ArrayView1<f64>,
-        progress: Progress,
-    ) -> Result<Analysis, Error> {
-        check::parameter(
-            "the most phases",
-            self.max_phases as f64,
-            "at least 2",
-            self.max_phases >= 2,
-        )?;
-        Analysis::new(self, &Sample::new(x, y)?, progress)
-    }
-
-    /// Fits one of the paper's methods at each of these radii. Other methods give nothing.
-    ///
-    /// # Errors
-    /// As [`fit_with_progress`](Self::fit_with_progress).
-    pub fn sweep_with_progress(
-        &self,
-        x: ArrayView1<f64>,
-        y: ArrayView1<f64>,
-        radii: &[f64],
-        progress: Progress,
-    ) -> Result<Vec<Analysis>, Error> {
-        let methods = radii.iter().filter_map(|&radius| match self.method {
-            Method::Pla { consequents, .. } => Some(Method::Pla { radius, consequents }),
-            Method::Mpca { consequents, .. } => Some(Method::Mpca { radius, consequents }),
-            _ => None,
-        });
-        let fit = |(index, method)| {
-            self.method(method).fit_with_progress(x, y, progress.part(index, radii.len()))
-        };
-        methods.enumerate().map(fit).collect()
+    /// As [`fit`](Self::fit); if the columns differ in length, a covariate adds nothing, subjects are
+    /// too few or groups too many; or if cancelled.
+    pub fn study(&self, data: &Measurements, progress: Progress) -> Result<Study, Error> {
+        self.check(!data.groups.is_empty(), !data.covariates.is_empty())?;
+        Study::new(self, data, progress)
     }
 }

@@ -7,10 +7,12 @@ use crate::sample::Sample;
 
 /// The standard deviation of a row about the curve, in the scale of the fit.
 ///
-/// It is `unit ln(σ + k u)`, as in the paper, but held by its values at the two ends of the data, so
+/// It is `unit ln(σ + k u)`, as in Echavarría-Heras and others (2020), but
+/// held by its values at the two ends of the data, so
 /// that it is positive between them. Beyond them it keeps the value at the nearer end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Spread {
     /// The smallest and largest `u`.
     pub ends: [f64; 2],
@@ -31,7 +33,7 @@ impl Spread {
         self.at_ends[0] != self.at_ends[1]
     }
 
-    /// The paper's `σ` and `k`.
+    /// Its `σ` and `k`.
     pub fn sigma_and_k(&self) -> (f64, f64) {
         let [first, last] = self.at_ends.map(f64::exp);
         let k = (last - first) / (self.ends[1] - self.ends[0]);

@@ -2,8 +2,8 @@
 
 use gloaming_allometry::ndarray::{Array1, Axis, array};
 use gloaming_allometry::{
-    Allometry, Analysis, Consequents, Correction, Error, Estimate, Method, Notice, Progress,
-    SharedExponent, Verdict,
+    Allometry, Analysis, Consequents, Correction, Error, Measurements, Method, Notice, Progress,
+    Verdict,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,14 +11,8 @@ use rand_distr::StandardNormal;
 
 type Rows = (Array1<f64>, Array1<f64>);
 
-const RECURSIVE: Consequents = Consequents::Recursive;
-const METHODS: [Method; 5] = [
-    Method::Auto,
-    Method::Tama,
-    Method::Huxley,
-    Method::Pla { radius: 0.5, consequents: RECURSIVE },
-    Method::Mpca { radius: 0.5, consequents: RECURSIVE },
-];
+const METHODS: [Method; 5] =
+    [Method::Auto, Method::Tama, Method::Huxley, Method::Pla, Method::Mpca];
 
 /// Log sizes uniform on [0, 5], and `v = truth(u, standard normal)`.
 fn simulate(rows: usize, seed: u64, truth: impl Fn(f64, f64) -> f64) -> Rows {
@@ -76,10 +70,10 @@ fn phases_stop_at_three_unless_more_are_allowed() {
 }
 
 #[test]
-fn one_power_law_is_a_line_about_95_times_in_100() {
+fn one_power_law_is_a_line_at_least_95_times_in_100() {
     let verdict = |seed| fit(Method::Auto, &simulate(60, seed, |u, e| 1.3 * u + 0.2 * e)).verdict;
     let lines = (0..400).filter(|&seed| verdict(seed) == Verdict::Line).count();
-    assert!((368..=392).contains(&lines), "{lines} of 400");
+    assert!((374..=396).contains(&lines), "{lines} of 400");
 }
 
 #[test]
@@ -156,7 +150,10 @@ fn bad_input_names_the_row_or_the_cause() {
             assert!(refusal(&good, &values).to_string().starts_with("y in row 2"));
         }
         assert_eq!(refusal(&Array1::ones(4), &good), Error::ConstantSize);
-        assert_eq!(refusal(&array![1.0, 2.0], &array![1.0, 2.0]), Error::TooFewRows(2));
+        assert_eq!(
+            refusal(&array![1.0, 2.0], &array![1.0, 2.0]),
+            Error::TooFewRows { rows: 2, needed: 3 }
+        );
     }
 }
 
@@ -184,12 +181,13 @@ fn the_aics_of_log_and_raw_fits_are_on_one_scale() {
 #[test]
 fn likelihood_recovers_a_spread_that_changes_with_size() {
     let rows = simulate(4000, 10, |u, noise| u + (1.5 - 0.08 * u).ln() * noise);
-    let method = |consequents| Method::Pla { radius: 0.8, consequents };
-    let varying = fit(method(Consequents::Heteroscedastic), &rows);
+    let pla = Allometry::new().method(Method::Pla).radius(0.8);
+    let fit = |consequents| pla.consequents(consequents).fit(rows.0.view(), rows.1.view()).unwrap();
+    let varying = fit(Consequents::Heteroscedastic);
     let (sigma, k) = varying.law.spread().sigma_and_k();
     assert_near(sigma, 1.5, 0.03);
     assert_near(k, -0.08, 0.008);
-    assert!(varying.metrics.aic < fit(method(Consequents::Likelihood), &rows).metrics.aic);
+    assert!(varying.metrics.aic < fit(Consequents::Likelihood).metrics.aic);
 }
 
 #[test]
@@ -229,13 +227,11 @@ fn corrections_tend_to_the_lognormal_mean() {
 fn the_recipe_breaks_where_the_strongest_rule_changes() {
     let (x, y) = simulate(150, 14, sharp);
     for method in &METHODS[3..] {
-        let sweep = Allometry::new().method(*method).sweep_with_progress(
-            x.view(),
-            y.view(),
-            &[0.2, 0.8],
-            Progress::NONE,
-        );
-        for analysis in sweep.unwrap() {
+        let data = Measurements::new(x.view(), y.view());
+        let sweep =
+            Allometry::new().method(*method).sweep().study(&data, Progress::NONE).unwrap().sweep;
+        assert_eq!(sweep.len(), Allometry::RADII.len());
+        for analysis in sweep {
             let [low, high] = analysis.law.sizes().map(f64::ln);
             let strongest = |u: f64| {
                 let strengths = analysis.law.curve().strengths(u);
@@ -251,17 +247,6 @@ fn the_recipe_breaks_where_the_strongest_rule_changes() {
             assert!(analysis.notices.contains(&Notice::UntestedBreaks));
         }
     }
-}
-
-#[test]
-fn the_group_test_equals_that_of_r() {
-    // `oneway.test(weight ~ group, PlantGrowth)`, from each group's mean and its error.
-    let groups = [(5.032, 0.184_389_684), (4.661, 0.250_982_292_4), (5.526, 0.139_953_960_7)];
-    let estimates = groups.map(|(value, error)| Estimate { value, error, df: 9.0 });
-    let test = SharedExponent::test(&estimates).unwrap();
-    assert_near(test.statistic, 5.180_972_4, 1e-6);
-    assert_near(test.p, 0.017_392_821, 1e-8);
-    assert_eq!(SharedExponent::test(&estimates[..1]), None);
 }
 
 #[test]

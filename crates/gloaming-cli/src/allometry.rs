@@ -1,84 +1,36 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::{Args, ValueEnum};
-use gloaming::allometry::{self, Allometry};
-use gloaming::{AllometryFit, AllometrySettings, Given, Model};
+use clap::Args;
+use gloaming::allometry::Allometry;
+use gloaming::{AllometryFit, AllometrySettings, GivenSettings, Model, ResultColumns, Table};
+use serde::Serialize;
 
 use crate::data::Data;
 use crate::files::{self, save_text};
-use crate::options::{Presentation, Usage, at_least, check_applies, number};
+use crate::options::{Presentation, finite};
 use crate::progress::with_bar;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Method {
-    /// A power law that changes exponent only where a test finds that it does
-    Auto,
-    /// One power law, by least squares on the logarithms
-    Tama,
-    /// One power law, by nonlinear least squares on the raw scale
-    Huxley,
-    /// The paper's TSK model of the logarithms; its breaks are untested
-    Pla,
-    /// The paper's TSK model of the raw values; its breaks are untested
-    Mpca,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Correction {
-    /// The mean of the exponentials of the residuals
-    Smearing,
-    /// exp(s²/2)
-    Lognormal,
-    /// 1 + s²/2
-    SecondOrder,
-    /// The series of the residuals' moments that gives the highest concordance
-    Series,
-    /// Predict the geometric mean
-    None,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Consequents {
-    /// Recursive least squares
-    Recursive,
-    /// Maximum likelihood, with constant variance
-    Likelihood,
-    /// Maximum likelihood, with a variance that changes with size
-    Heteroscedastic,
-}
 
 #[derive(Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     data: Data,
-    /// The column of body sizes, not their logarithms
+    /// The column of body sizes
     #[arg(long, value_name = "COL")]
     x: String,
-    /// The column of the trait, not its logarithms
+    /// The column of the trait
     #[arg(long, value_name = "COL")]
     y: String,
-    /// Fit each level of this column apart, and test whether they share an exponent
-    #[arg(long, value_name = "COL")]
-    group: Option<String>,
-    /// The exponent to test against, such as 3 for mass on length [default: 1]
-    #[arg(long, value_name = "EXPONENT", allow_negative_numbers = true, value_parser = number("such as 0.75", |_| true))]
-    isometry: Option<f64>,
-    /// How growth is modelled
-    #[arg(long, value_enum, default_value = "auto")]
-    method: Method,
-    /// How predictions from logarithms are corrected for bias [default: smearing]
-    #[arg(long, value_enum)]
-    correction: Option<Correction>,
-    /// The seed of the bootstrap
-    #[arg(long, value_name = "N", default_value_t)]
-    seed: u64,
-    /// The most phases [default: 3]
-    #[arg(long, value_name = "N", value_parser = at_least(2), help_heading = "With --method auto")]
-    max_phases: Option<usize>,
     #[command(flatten)]
-    recipe: RecipeOptions,
+    settings: Settings,
 
+    /// Write the rows with their fitted trait, residual and condition
+    #[arg(long, value_name = "ROWS.csv", help_heading = "Results")]
+    output: Option<PathBuf>,
+    /// Write a row for each group and phase
+    #[arg(long, value_name = "GROUPS.csv", help_heading = "Results")]
+    table: Option<PathBuf>,
     /// Save the fit, for `predict` and `show`
     #[arg(long, value_name = "MODEL.json", help_heading = "Results")]
     save: Option<PathBuf>,
@@ -86,84 +38,99 @@ pub(crate) struct Arguments {
     presentation: Presentation,
 }
 
-#[derive(Args)]
-#[command(next_help_heading = "With --method pla or mpca")]
-struct RecipeOptions {
-    /// The radius of the subtractive clustering [default: 0.5]
-    #[arg(long, value_name = "R", value_parser = number("above 0", |r| r > 0.0))]
+const AUTO: &str = "With --method auto";
+const RULES: &str = "With --method pla or mpca";
+
+#[derive(Args, Serialize)]
+struct Settings {
+    /// Fit each level of these columns apart, and compare their exponents and elevations
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    group: Vec<String>,
+    /// Further measurements, each with its own exponent, such as height beside diameter
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    covariates: Vec<String>,
+    /// The animal, plant or species, where one has several rows
+    #[arg(long, value_name = "COL")]
+    subject: Option<String>,
+    /// The size, trait and covariates hold logarithms to this base: 10, e, or none
+    #[arg(long, value_name = "BASE")]
+    logged: Option<String>,
+    /// Only these of them hold logarithms
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    logged_columns: Vec<String>,
+    #[arg(long, value_name = "EXPONENT", allow_negative_numbers = true, value_parser = finite, help = format!(
+        "The exponent to test against, such as 3 for mass on length [default: {}]", Allometry::DEFAULT_ISOMETRY
+    ))]
+    isometry: Option<f64>,
+    /// auto: a power law that changes exponent only where a test finds that it does. tama, huxley: one
+    /// power law, on the logarithms or on the raw scale. pla, mpca: fuzzy rules on those two scales,
+    /// whose breaks are untested
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    /// How predictions from logarithms are corrected for bias: smearing, lognormal, second-order,
+    /// series or none
+    #[arg(long, value_name = "NAME")]
+    correction: Option<String>,
+    /// The seed of the bootstrap
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    #[arg(long, value_name = "N", help_heading = AUTO, help = format!(
+        "The most phases; 1 fits a single power law [default: {}]", Allometry::DEFAULT_MAX_PHASES
+    ))]
+    max_phases: Option<usize>,
+    /// Fit every row, and set none aside
+    #[arg(long, help_heading = AUTO)]
+    keep_outliers: bool,
+    /// Find two overlapping morphs, and the size at which half are of the larger (size at maturity)
+    #[arg(long, help_heading = AUTO)]
+    morphs: bool,
+
+    #[arg(long, value_name = "R", allow_negative_numbers = true, value_parser = finite, help_heading = RULES, help = format!(
+        "The radius of the subtractive clustering [default: {}]", Allometry::DEFAULT_RADIUS
+    ))]
     radius: Option<f64>,
-    /// Also show the fits at radii from 0.2 to 1
-    #[arg(long)]
+    /// Also show the fits at other radii
+    #[arg(long, help_heading = RULES)]
     sweep: bool,
-    /// How the rules' lines are estimated [default: recursive]
-    #[arg(long, value_enum)]
-    consequents: Option<Consequents>,
-    /// The count of parameters in the metrics; the paper always counts 8 [default: 4 a rule]
-    #[arg(long, value_name = "P", value_parser = at_least(1))]
+    /// How the rules' lines are estimated: recursive (least squares), likelihood, or heteroscedastic
+    /// (with a variance that changes with size)
+    #[arg(long, value_name = "NAME", help_heading = RULES)]
+    consequents: Option<String>,
+    /// The count of parameters in the metrics; Echavarría-Heras and others (2020) always count 8
+    #[arg(long, value_name = "P", help_heading = RULES)]
     parameters: Option<usize>,
+
+    /// The title of the figures' axis of size
+    #[arg(long, value_name = "TEXT", help_heading = "Results")]
+    x_label: Option<String>,
+    /// The title of their axis of the trait
+    #[arg(long, value_name = "TEXT", help_heading = "Results")]
+    y_label: Option<String>,
 }
 
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
-        let settings = AllometrySettings {
-            allometry: self.allometry()?,
-            group: self.group,
-            isometry: self.isometry,
-            sweep: self.recipe.sweep,
-        };
-        files::check_outputs(&[&self.data.path], &[&self.save, &self.presentation.report])?;
+        let settings = AllometrySettings::from_given(GivenSettings::of(&self.settings))?;
+        let outputs = [&self.output, &self.table, &self.save, &self.presentation.report];
+        files::check_outputs(&[&self.data.path], &outputs)?;
         let table = self.data.read()?;
-        let growth = with_bar("fitting", |progress| {
+        let fit = with_bar("fitting", |progress| {
             AllometryFit::new(&table, &self.x, &self.y, &settings, progress)
         })?;
-        save_text(self.save.as_deref(), || Model::Allometry(growth.named.clone()).to_json())?;
-        self.presentation.present(&growth, &growth.notices)
+        save_text(self.save.as_deref(), || Model::Allometry(fit.named.clone()).to_json())?;
+        if let Some(path) = &self.output {
+            files::write(Some(path), |out| write_csv(&table, &fit.row_results(), out))?;
+        }
+        if let Some(path) = &self.table {
+            let phases = Table::from_columns(fit.named.phase_table())?;
+            files::write(Some(path), |out| write_csv(&phases, &ResultColumns::default(), out))?;
+        }
+        self.presentation.present(&fit, &fit.notices)
     }
+}
 
-    fn allometry(&self) -> Result<Allometry, Usage> {
-        let (recipe, is_recipe) = (&self.recipe, matches!(self.method, Method::Pla | Method::Mpca));
-        check_applies(
-            "--method",
-            &self.method,
-            &[
-                ("--max-phases", self.max_phases.is_some(), self.method == Method::Auto),
-                (
-                    "--correction",
-                    self.correction.is_some(),
-                    !matches!(self.method, Method::Huxley | Method::Mpca),
-                ),
-                ("--radius", recipe.radius.is_some(), is_recipe),
-                ("--sweep", recipe.sweep, is_recipe),
-                ("--consequents", recipe.consequents.is_some(), is_recipe),
-                ("--parameters", recipe.parameters.is_some(), is_recipe),
-            ],
-        )?;
-        let radius = recipe.radius.unwrap_or(allometry::Method::DEFAULT_RADIUS);
-        let consequents = match recipe.consequents {
-            None => allometry::Consequents::default(),
-            Some(Consequents::Recursive) => allometry::Consequents::Recursive,
-            Some(Consequents::Likelihood) => allometry::Consequents::Likelihood,
-            Some(Consequents::Heteroscedastic) => allometry::Consequents::Heteroscedastic,
-        };
-        let method = match self.method {
-            Method::Auto => allometry::Method::Auto,
-            Method::Tama => allometry::Method::Tama,
-            Method::Huxley => allometry::Method::Huxley,
-            Method::Pla => allometry::Method::Pla { radius, consequents },
-            Method::Mpca => allometry::Method::Mpca { radius, consequents },
-        };
-        let correction = self.correction.map(|correction| match correction {
-            Correction::Smearing => allometry::Correction::Smearing,
-            Correction::Lognormal => allometry::Correction::Lognormal,
-            Correction::SecondOrder => allometry::Correction::SecondOrder,
-            Correction::Series => allometry::Correction::Series,
-            Correction::None => allometry::Correction::None,
-        });
-        Ok(Allometry::new()
-            .method(method)
-            .seed(self.seed)
-            .given(correction, Allometry::correction)
-            .given(self.max_phases, Allometry::max_phases)
-            .given(recipe.parameters, Allometry::parameters))
-    }
+fn write_csv(table: &Table, added: &ResultColumns, out: &mut dyn Write) -> Result<()> {
+    table.write_header(&added.numbers, &added.texts, &mut *out)?;
+    Ok(table.write_rows(&added.numbers, &added.texts, out)?)
 }

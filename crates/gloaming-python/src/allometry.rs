@@ -1,78 +1,88 @@
 //! Allometry.
 
-use gloaming::allometry::{self as growth, Allometry, Curve, Method};
-use gloaming::{AllometryFit, AllometrySettings, Given};
+use gloaming::allometry::Curve;
+use gloaming::table::Cells;
+use gloaming::{AllometryFit, AllometrySettings, Inventory};
+use gloaming_report::Report;
+use numpy::PyArray1;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::arrays::{NamedColumns, VectorIn, table};
 use crate::model::Model;
-use crate::options::Options;
-use crate::{refusal, texts, work};
+use crate::settings::{failure, given, warnings};
+use crate::{refusal, work};
 
-/// The columns are the size, the trait, and any groups.
-#[pyfunction]
-pub(crate) fn allometry(
-    py: Python,
-    columns: NamedColumns,
-    options: Options,
-) -> PyResult<(Model, Vec<String>)> {
-    let table = table(columns)?;
-    let names: Vec<_> = table.names().collect();
-    let [x, y, group @ ..] = &names[..] else { return Err(refusal("give a size and a trait")) };
-    let settings = AllometrySettings {
-        allometry: Allometry::new()
-            .given(method(&options)?, Allometry::method)
-            .given(options.named("correction")?, Allometry::correction)
-            .given(options.get("max_phases")?, Allometry::max_phases)
-            .given(options.get("parameters")?, Allometry::parameters)
-            .given(options.get("random_state")?, Allometry::seed),
-        group: group.first().map(ToString::to_string),
-        isometry: options.get("isometry")?,
-        sweep: options.flag("sweep")?,
+type Columns<'py> = Vec<(String, Bound<'py, PyAny>)>;
+
+fn to_python(
+    py: Python<'_>,
+    columns: impl IntoIterator<Item = (String, Cells)>,
+) -> PyResult<Columns<'_>> {
+    let column = |(name, cells)| match cells {
+        Cells::Numbers(numbers) => Ok((name, PyArray1::from_vec(py, numbers).into_any())),
+        Cells::Texts(texts) => Ok((name, texts.into_bound_py_any(py)?)),
     };
-    let growth = work::run(py, |progress| AllometryFit::new(&table, x, y, &settings, progress))?;
-    let (model, notices) =
-        (gloaming::Model::Allometry(growth.named.clone()), texts(&growth.notices));
-    Ok((Model::with_report(model, growth), notices))
+    columns.into_iter().map(column).collect()
 }
 
-fn method(options: &Options) -> PyResult<Option<Method>> {
-    let radius = options.get("radius")?.unwrap_or(Method::DEFAULT_RADIUS);
-    let consequents = options.named("consequents")?.unwrap_or_default();
-    let method = match options.get::<String>("method")?.as_deref() {
-        None => None,
-        Some("auto") => Some(Method::Auto),
-        Some("tama") => Some(Method::Tama),
-        Some("huxley") => Some(Method::Huxley),
-        Some("pla") => Some(Method::Pla { radius, consequents }),
-        Some("mpca") => Some(Method::Mpca { radius, consequents }),
-        Some(other) => {
-            return Err(refusal(format!(
-                "method must be auto, tama, huxley, pla or mpca, but is `{other}`"
-            )));
-        }
+/// The model, the results of each row, and the warnings.
+#[pyfunction]
+fn allometry<'py>(
+    py: Python<'py>,
+    columns: NamedColumns,
+    x: &str,
+    y: &str,
+    keywords: &Bound<PyDict>,
+) -> PyResult<(Model, Columns<'py>, Vec<String>)> {
+    let settings = AllometrySettings::from_given(given(keywords)?).map_err(failure)?;
+    let table = table(columns)?;
+    let fit = work::run(py, |progress| AllometryFit::new(&table, x, y, &settings, progress))?;
+    let results = fit.row_results();
+    let numbers =
+        results.numbers.into_iter().map(|column| (column.name, Cells::Numbers(column.values)));
+    let texts = results.texts.into_iter().map(|column| {
+        let cells =
+            column.values.into_iter().map(|text| Some(text).filter(|text| !text.is_empty()));
+        (column.name, Cells::Texts(cells.collect()))
+    });
+    let rows = to_python(py, numbers.chain(texts))?;
+    let notices = warnings(&fit.notices);
+    Ok((Model::with_report(gloaming::Model::Allometry(fit.named.clone()), fit), rows, notices))
+}
+
+#[pyfunction]
+fn allometry_table<'py>(py: Python<'py>, model: &Model) -> PyResult<Columns<'py>> {
+    let gloaming::Model::Allometry(named) = &model.model else {
+        return Err(refusal("this model is not of allometry"));
     };
-    let chosen = method.unwrap_or_default();
-    let is_recipe = chosen.radius().is_some();
-    let applies = [
-        ("radius", is_recipe),
-        ("consequents", is_recipe),
-        ("parameters", is_recipe),
-        ("sweep", is_recipe || !options.flag("sweep")?),
-        ("max_phases", chosen == Method::Auto),
-        ("correction", !matches!(chosen, Method::Huxley | Method::Mpca { .. })),
-    ];
-    match applies.into_iter().find(|&(name, applies)| !applies && options.given(name).is_some()) {
-        Some((name, _)) => Err(refusal(format!("{name} does not apply to {}", chosen.name()))),
-        None => Ok(method),
-    }
+    to_python(py, named.phase_table())
+}
+
+/// The total of an inventory as JSON, and the warnings.
+#[pyfunction]
+fn allometry_total(
+    py: Python,
+    model: &Model,
+    columns: NamedColumns,
+    counts: Option<&str>,
+    level: Option<f64>,
+) -> PyResult<(String, Vec<String>)> {
+    let table = table(columns)?;
+    let total = work::run(py, |_| {
+        let mut inventory = Inventory::new(&model.model, counts)?;
+        inventory.add(&table)?;
+        inventory.total(level)
+    })?;
+    Ok((total.json().to_string(), warnings(&total.notices)))
 }
 
 /// The sizes at which the best curve of two phases breaks.
 #[pyfunction]
-pub(crate) fn broken_line(py: Python, x: VectorIn, y: VectorIn) -> PyResult<Vec<f64>> {
+fn broken_line(py: Python, x: VectorIn, y: VectorIn) -> PyResult<Vec<f64>> {
     let (x, y) = (x.as_array(), y.as_array());
-    Ok(match work::run(py, |_| Ok(growth::broken_line(x, y)?))? {
+    Ok(match work::run(py, |_| Ok(gloaming::allometry::broken_line(x, y)?))? {
         Curve::Phases { hinges, .. } => hinges.iter().map(|hinge| hinge.at.exp()).collect(),
         _ => Vec::new(),
     })
@@ -80,5 +90,7 @@ pub(crate) fn broken_line(py: Python, x: VectorIn, y: VectorIn) -> PyResult<Vec<
 
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(allometry, module)?)?;
+    module.add_function(wrap_pyfunction!(allometry_table, module)?)?;
+    module.add_function(wrap_pyfunction!(allometry_total, module)?)?;
     module.add_function(wrap_pyfunction!(broken_line, module)?)
 }

@@ -58,6 +58,8 @@ pub(crate) enum Mark {
     /// A name beside each of some points, which other marks draw. A name that finds no room beside
     /// the earlier ones is left out, so the most important come first.
     Names(Vec<(Point, String)>),
+    /// A few lines of text, in the corner that has the fewest points.
+    Caption(Vec<String>),
     Curve {
         points: Vec<Point>,
         color: &'static str,
@@ -178,7 +180,7 @@ impl Mark {
             Self::Guide(ends) | Self::Room(ends) => ends.to_vec(),
             Self::Map { ranges: [x, y], .. } => vec![[x[0], y[0]], [x[1], y[1]]],
             Self::Badge { at, .. } => vec![*at],
-            Self::Band { .. } | Self::Divide { .. } => Vec::new(),
+            Self::Band { .. } | Self::Divide { .. } | Self::Caption(_) => Vec::new(),
         }
     }
 }

@@ -1,85 +1,104 @@
-//! Allometry on a table's named columns, whole or group by group.
+//! Allometry on a table's named columns.
 
-use std::collections::BTreeMap;
-use std::fmt;
+mod columns;
+mod inventory;
+mod named;
+mod notice;
+mod outputs;
 
-use gloaming_allometry::{
-    self as allometry, Allometry, Analysis, Estimate, Method, SharedExponent,
-};
-use gloaming_inference::Name;
-use gloaming_kernel::{Progress, check};
-use gloaming_table::{NewColumn, Table};
-use ndarray::{Array1, aview1};
+use gloaming_allometry::{self as allometry, Allometry, Logarithm, Row};
+use gloaming_kernel::Progress;
+use gloaming_table::{Place, Table};
 use serde::{Deserialize, Serialize};
 
-use crate::columns::Values;
-use crate::dataset::{Column, Selection};
-use crate::limits::MAX_GROUPS;
-use crate::rows::known_levels;
-use crate::{Error, Lags, Notice, Remedy};
+use self::columns::StudyColumns;
+pub use self::inventory::{Inventory, InventoryTotal};
+pub use self::named::NamedAllometry;
+pub(crate) use self::named::migrate_from_format_1;
+pub use self::notice::AllometryNotice;
+pub(crate) use self::notice::remedies;
+pub use self::outputs::ResultColumns;
+use crate::{Error, GivenSettings, Notice, SettingError};
 
-/// How to analyse a trait against size.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// How to analyse a trait against size. Columns are given by name.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct AllometrySettings {
     /// The method and its settings.
     pub allometry: Allometry,
-    /// A column whose levels are analysed apart, and compared.
-    pub group: Option<String>,
-    /// The exponent to test against, such as 3 for mass on length; 1 by default.
-    pub isometry: Option<f64>,
-    /// Whether to fit the paper's method at each of [`Method::RADII`] too.
-    pub sweep: bool,
+    /// Each combination of these columns' levels is fitted apart, and compared with the others.
+    pub group: Vec<String>,
+    /// Further positive measurements, each with an exponent of its own.
+    pub covariates: Vec<String>,
+    /// The animal, plant or species, where one has several rows.
+    pub subject: Option<String>,
+    /// The base of the logarithms that the size, the trait and the covariates hold.
+    pub logged: Option<Logarithm>,
+    /// Which of those columns hold logarithms, if not all do.
+    pub logged_columns: Vec<String>,
+    /// The title of the figures' axis of size.
+    pub x_label: Option<String>,
+    /// The title of their axis of the trait.
+    pub y_label: Option<String>,
 }
 
-/// Analyses with their columns' names: all that is saved of a [`AllometryFit`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct NamedAllometry {
-    /// The column of sizes.
-    pub x: String,
-    /// The column of the trait.
-    pub y: String,
-    /// The column of groups.
-    pub group: Option<String>,
-    /// The rows that were left out.
-    pub skipped_rows: usize,
-    /// The exponent that is tested against.
-    pub isometry: f64,
-    /// The analysis of all rows together.
-    pub whole: Analysis,
-    /// The analysis of each group. If there are any, it is they that predict.
-    pub groups: BTreeMap<String, Analysis>,
-}
+impl AllometrySettings {
+    /// From these settings and those of [`Allometry`], side by side.
+    ///
+    /// # Errors
+    /// If one is unknown or of the wrong type, or as [`check`](Self::check).
+    pub fn from_given(mut given: GivenSettings) -> Result<Self, SettingError> {
+        let settings = Self {
+            group: given.take("group")?.unwrap_or_default(),
+            covariates: given.take("covariates")?.unwrap_or_default(),
+            subject: given.take("subject")?,
+            logged: given.take("logged")?,
+            logged_columns: given.take("logged_columns")?.unwrap_or_default(),
+            x_label: given.take("x_label")?,
+            y_label: given.take("y_label")?,
+            allometry: given.read("allometry")?,
+        };
+        settings.check()?;
+        Ok(settings)
+    }
 
-/// Sizes and their traits.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Measurements {
-    /// The sizes.
-    pub x: Vec<f64>,
-    /// The traits.
-    pub y: Vec<f64>,
+    /// Checks the settings, before there is any data.
+    ///
+    /// # Errors
+    /// If one is out of range, does not apply to the method, or conflicts with another.
+    pub fn check(&self) -> Result<(), SettingError> {
+        if self.logged.is_none() && !self.logged_columns.is_empty() {
+            let method = "a list of logged columns".into();
+            return Err(SettingError::Missing { setting: "logged".into(), method });
+        }
+        self.allometry.check(!self.group.is_empty(), !self.covariates.is_empty())
+    }
 }
 
 /// The outcome of analysing a trait against size.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AllometryFit {
-    /// The analyses.
+    /// What is saved.
     pub named: NamedAllometry,
-    /// The rows behind each of their [`parts`](NamedAllometry::parts).
-    pub measurements: Vec<Measurements>,
+    /// Each complete row, beside its curve.
+    pub rows: Vec<Row>,
+    /// Where each of those stands in the table.
+    pub positions: Vec<usize>,
     /// The analyses of all rows at other radii, if they were asked for.
-    pub sweep: Vec<Analysis>,
+    pub sweep: Vec<allometry::Analysis>,
     /// What the user should know.
     pub notices: Vec<Notice>,
 }
 
 impl AllometryFit {
-    /// Analyses the column `y` against the column `x`, over the complete rows.
+    /// Analyses the column `y` against the column `x`, over the complete rows. The table's other
+    /// columns are searched for one whose levels share their residuals.
     ///
     /// # Errors
-    /// If a column is unknown, a value is not a positive number, or the rows are too few.
+    /// If a setting is refused, a column is unknown or seems to hold logarithms, a value is not a
+    /// positive number, or the rows are too few.
     pub fn new(
         table: &Table,
         x: &str,
@@ -87,231 +106,36 @@ impl AllometryFit {
         settings: &AllometrySettings,
         progress: Progress,
     ) -> Result<Self, Error> {
-        let isometry =
-            check::finite("the exponent to test against", settings.isometry.unwrap_or(1.0))?;
-        let (x, y) = (table.find(x)?, table.find(y)?);
-        let group = settings.group.as_deref().map(|name| table.find(name)).transpose()?;
-        if x == y {
-            return Err(Error::TwoRoles {
-                column: table.name(x).into(),
-                first: "the size",
-                second: "the trait",
-            });
-        }
-        let (sizes, traits) = (table.numbers(x)?, table.numbers(y)?);
-        let levels = group.map(|column| table.texts(column)).transpose()?;
-        let level = |row: usize| levels.as_ref().map(|levels| levels[row].as_deref());
-        let numbers = [(x, sizes), (y, traits)].map(|(j, own)| (j, Values::Numbers(own.into())));
-        let used = numbers.into_iter().chain(group.zip(levels.clone().map(Values::Levels)));
-        let used = used.map(|(position, values)| Column {
-            position,
-            name: table.name(position).into(),
-            values,
-        });
-        let Selection { rows, mut notices, .. } =
-            Selection::complete(table, used.collect(), Lags::new(), Notice::of_table(table))?;
+        settings.check()?;
+        let (columns, mut notices) = StudyColumns::read(table, x, y, settings)?;
+        let mut study = settings.allometry.study(&columns.measurements()?, progress)?;
+        let rows = std::mem::take(&mut study.rows);
+        let sweep = std::mem::take(&mut study.sweep);
+        let positions = columns.rows.clone();
+        notices.extend(notice::of_study(&study, &rows, &positions, table));
 
-        let measure = |rows: &[usize]| Measurements {
-            x: rows.iter().map(|&row| sizes[row]).collect(),
-            y: rows.iter().map(|&row| traits[row]).collect(),
+        let outliers = rows.iter().zip(&positions).enumerate();
+        let outliers =
+            outliers.filter(|(_, (row, _))| row.excluded == Some(allometry::Exclusion::Outlier));
+        let [x, y, covariates @ ..] = &columns.measured[..] else {
+            unreachable!("there are a size and a trait")
         };
-        let fit = |rows: &Measurements, progress| {
-            settings.allometry.fit_with_progress(aview1(&rows.x), aview1(&rows.y), progress)
-        };
-        let stages = 1 + usize::from(group.is_some()) + usize::from(settings.sweep);
-        let all = measure(&rows);
-        let whole = fit(&all, progress.part(0, stages)).map_err(|error| match error {
-            allometry::Error::NotPositive { row, variable, value } => {
-                let column = table.name(if variable == "x" { x } else { y }).into();
-                Error::NotPositive { place: table.place(rows[row]), column, value }
-            }
-            other => other.into(),
-        })?;
-        let radii = if settings.sweep { &Method::RADII[..] } else { &[] };
-        let sweep = settings.allometry.sweep_with_progress(
-            aview1(&all.x),
-            aview1(&all.y),
-            radii,
-            progress.part(1, stages),
-        )?;
-
-        let mut members = BTreeMap::<&str, Vec<usize>>::new();
-        for (row, level) in rows.iter().filter_map(|&row| Some((row, level(row)??))) {
-            members.entry(level).or_default().push(row);
-        }
-        let (group, count) = (group.map(|column| table.name(column).to_owned()), members.len());
-        if count > MAX_GROUPS {
-            return Err(Error::TooManyLevels {
-                column: group.unwrap_or_default(),
-                levels: count,
-                limit: MAX_GROUPS,
-            });
-        }
-        let (mut groups, mut measurements, mut too_small) =
-            (BTreeMap::new(), Vec::new(), Vec::new());
-        for (index, (level, rows)) in members.into_iter().enumerate() {
-            let rows = measure(&rows);
-            match fit(&rows, progress.part(stages - 1, stages).part(index, count)) {
-                Err(allometry::Error::TooFewRows(_) | allometry::Error::ConstantSize) => {
-                    too_small.push(level.to_owned());
-                }
-                analysis => {
-                    groups.insert(level.to_owned(), analysis?);
-                    measurements.push(rows);
-                }
-            }
-        }
-        notices.extend(
-            (!too_small.is_empty())
-                .then_some(Notice::Allometry(AllometryNotice::SmallGroups(too_small))),
-        );
-        if groups.is_empty() {
-            measurements = vec![all];
-        }
-
-        let (x, y) = (table.name(x).into(), table.name(y).into());
+        let logged = columns.measured.iter().filter(|column| column.base != Logarithm::None);
         let named = NamedAllometry {
-            x,
-            y,
-            group,
-            skipped_rows: table.rows() - rows.len(),
-            isometry,
-            whole,
-            groups,
+            x: x.name.clone(),
+            y: y.name.clone(),
+            group: columns.groups.iter().map(|column| column.name.clone()).collect(),
+            covariates: covariates.iter().map(|column| column.name.clone()).collect(),
+            subject: columns.subject.as_ref().map(|column| column.name.clone()),
+            logged: logged.map(|column| (column.name.clone(), column.base)).collect(),
+            labels: [settings.x_label.clone(), settings.y_label.clone()],
+            skipped_rows: table.rows() - positions.len(),
+            outlier_lines: outliers
+                .map(|(row, (_, &position))| (row, table.place(position).number()))
+                .collect(),
+            in_memory: !matches!(table.place(positions[0]), Place::Line(_)),
+            study,
         };
-        for (level, analysis) in named.parts() {
-            let group = level.map(String::from);
-            notices.extend(analysis.notices.iter().map(|notice| {
-                Notice::Allometry(AllometryNotice::Analysis {
-                    group: group.clone(),
-                    notice: notice.clone(),
-                })
-            }));
-        }
-        Ok(Self { named, measurements, sweep, notices })
-    }
-}
-
-impl NamedAllometry {
-    pub(crate) fn inputs(&self) -> Vec<Name> {
-        vec![self.x.clone().into()]
-    }
-
-    /// The columns that a table needs for an answer.
-    pub(crate) fn columns(&self) -> Vec<String> {
-        let group = self.group.clone().filter(|_| !self.groups.is_empty());
-        [self.x.clone()].into_iter().chain(group).collect()
-    }
-
-    /// Each group's level and analysis or, with no groups, the whole.
-    pub fn parts(&self) -> Vec<(Option<&str>, &Analysis)> {
-        let groups = self.groups.iter().map(|(level, analysis)| (Some(level.as_str()), analysis));
-        groups.chain(self.groups.is_empty().then_some((None, &self.whole))).collect()
-    }
-
-    /// The test of whether the groups' single power laws share an exponent; none without two groups.
-    pub fn shared_exponent(&self) -> Option<SharedExponent> {
-        let exponents: Vec<Estimate> =
-            self.groups.values().map(|group| group.line.exponent).collect();
-        SharedExponent::test(&exponents)
-    }
-
-    pub(crate) fn answer(
-        &self,
-        table: &Table,
-        level: Option<f64>,
-        notices: &mut Vec<Notice>,
-    ) -> Result<Vec<NewColumn>, Error> {
-        let sizes = table.numbers(table.find(&self.x)?)?;
-        let mut levels = None;
-        if let Some(column) = self.group.as_ref().filter(|_| !self.groups.is_empty()) {
-            let name = |level: &String| Name { column: column.clone(), level: Some(level.clone()) };
-            let known: Vec<_> = self.groups.keys().map(name).collect();
-            levels = Some(known_levels(table.texts(table.find(column)?)?, &known, notices));
-        }
-        let mut members = BTreeMap::<Option<&str>, Vec<usize>>::new();
-        for row in (0..table.rows()).filter(|&row| !sizes[row].is_nan()) {
-            members
-                .entry(levels.as_ref().and_then(|levels| levels[row].as_deref()))
-                .or_default()
-                .push(row);
-        }
-
-        let (mut columns, mut extrapolated) = ([(); 3].map(|()| vec![f64::NAN; table.rows()]), 0);
-        for (group, analysis) in self.parts() {
-            let rows = members.remove(&group).unwrap_or_default();
-            let x: Array1<f64> = rows.iter().map(|&row| sizes[row]).collect();
-            let predicted = analysis.law.predict(x.view()).map_err(|error| match error {
-                allometry::Error::NotPositive { row, value, .. } => Error::NotPositive {
-                    place: table.place(rows[row]),
-                    column: self.x.clone(),
-                    value,
-                },
-                other => other.into(),
-            })?;
-            let bounds = level
-                .map(|level| analysis.law.prediction_intervals(x.view(), level))
-                .transpose()?;
-            for (index, &row) in rows.iter().enumerate() {
-                let [lower, upper] = bounds.as_ref().map_or([f64::NAN; 2], |bounds| bounds[index]);
-                for (column, value) in columns.iter_mut().zip([predicted[index], lower, upper]) {
-                    column[row] = if value.is_finite() { value } else { f64::NAN };
-                }
-            }
-            let [low, high] = analysis.law.sizes();
-            let margin = (high / low).powf(0.1);
-            extrapolated += x.iter().filter(|&&x| x < low / margin || x > high * margin).count();
-        }
-        notices.extend((extrapolated > 0).then_some(Notice::Extrapolated(extrapolated)));
-        let named = ["predicted", "lower", "upper"]
-            .into_iter()
-            .zip(columns)
-            .take(if level.is_some() { 3 } else { 1 });
-        Ok(named
-            .map(|(prefix, values)| NewColumn { name: format!("{prefix}_{}", self.y), values })
-            .collect())
-    }
-}
-
-/// Brings a model that was saved in format 1 to the present format.
-pub(crate) fn migrate_from_format_1(_saved: &mut serde_json::Value) {}
-
-pub(crate) fn remedies(_error: &allometry::Error) -> Vec<Remedy> {
-    Vec::new()
-}
-
-/// Something about an allometric analysis that its user should know.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant explains its fields")]
-pub enum AllometryNotice {
-    /// These groups have too few rows or sizes to be fitted on their own.
-    SmallGroups(Vec<String>),
-    /// From one analysis, with the level of its group if it has one.
-    Analysis { group: Option<String>, notice: allometry::Notice },
-}
-
-impl AllometryNotice {
-    pub(crate) fn remedies(&self) -> Vec<Remedy> {
-        match self {
-            Self::SmallGroups(_) => vec![Remedy::new("to group the rows otherwise", "group")],
-            Self::Analysis { .. } => Vec::new(),
-        }
-    }
-}
-
-impl fmt::Display for AllometryNotice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SmallGroups(levels) => write!(
-                f,
-                "a group needs 3 rows and 2 sizes, so these have no fit of their own: `{}`",
-                levels.join("`, `")
-            ),
-            Self::Analysis { group: Some(group), notice } => {
-                write!(f, "in group `{group}`, {notice}")
-            }
-            Self::Analysis { group: None, notice } => notice.fmt(f),
-        }
+        Ok(Self { named, rows, positions, sweep, notices })
     }
 }

@@ -41,11 +41,11 @@ pub(super) fn section(peers: &Peers) -> Result<String> {
     let races = [
         race("One break, 10,000 rows, the fit alone", alone, Some(&pwlf), 1.0, Some(10.0)),
         race(
-            "The whole analysis, with tests and 499 bootstraps",
+            "The whole analysis, with every reading, its tests and 499 bootstraps",
             whole,
             segmented.as_ref(),
             1.0,
-            Some(2.0),
+            Some(10.0),
         ),
     ];
 

@@ -1,9 +1,9 @@
-//! The paper's figures for Huxley's fiddler crabs.
+//! The figures of Echavarría-Heras and others (2020) for Huxley's fiddler crabs.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use gloaming::allometry::{Allometry, Analysis, Consequents, Correction, Method, Metrics};
+use gloaming::allometry::{Allometry, Analysis, Correction, Method, Metrics};
 use gloaming::inference::readable;
 use ndarray::{Array1, Axis};
 
@@ -11,26 +11,20 @@ use super::allometry::{HEADER, summary};
 use crate::data::{column, read};
 use crate::markdown::table;
 
-/// The count of parameters that the paper's AIC and SEE imply, whatever the number of rules.
+/// The count of parameters that their AIC and SEE imply, whatever the number of rules.
 const PARAMETERS: usize = 8;
 
 pub(super) fn report(folder: &Path) -> Result<String> {
     let data = read(&folder.join("uca_pugnax.csv"))?;
     let (x, y) = (column(&data, "body_mg")?, column(&data, "chela_mg")?);
     let (u, v) = (x.ln(), y.ln());
-    let fit = |method| {
-        Allometry::new()
-            .method(method)
-            .parameters(PARAMETERS)
-            .correction(Correction::None)
-            .fit(x.view(), y.view())
-    };
-    let consequents = Consequents::Recursive;
-    let (two, seven) = (
-        fit(Method::Pla { radius: 0.8, consequents })?,
-        fit(Method::Pla { radius: 0.2, consequents })?,
-    );
-    let (mpca, huxley) = (fit(Method::Mpca { radius: 0.668, consequents })?, fit(Method::Huxley)?);
+    let fit = |settings: Allometry| settings.fit(x.view(), y.view());
+    let rules =
+        |method, radius| Allometry::new().method(method).radius(radius).parameters(PARAMETERS);
+    let two = fit(rules(Method::Pla, 0.8).correction(Correction::None))?;
+    let seven = fit(rules(Method::Pla, 0.2).correction(Correction::None))?;
+    let mpca = fit(rules(Method::Mpca, 0.668))?;
+    let huxley = fit(Allometry::new().method(Method::Huxley))?;
 
     let fitted = |analysis: &Analysis| u.mapv(|u| analysis.law.curve().value(u));
     let on_logs =
@@ -72,8 +66,9 @@ pub(super) fn report(folder: &Path) -> Result<String> {
         ("back-transformed: AIC", 160.43, raw_7[0], 0.1),
         ("SEE", 5.27, raw_7[1], 0.01),
         ("TSK-MPCA, radius 0.668: rules", 2.0, mpca.rules.len() as f64, 0.0),
+        ("break, in mg, to 2%", 340.7, mpca.breaks.first().map_or(0.0, |at| at.x), 6.8),
         (
-            "Huxley's law (R's `nls`, not the paper): α",
+            "Huxley's law (R's `nls`, not published): α",
             1.34286,
             huxley.phases[0].exponent.value,
             1e-5,
@@ -81,23 +76,29 @@ pub(super) fn report(folder: &Path) -> Result<String> {
         ("β", 0.043_868, huxley.phases[0].log_coefficient.exp(), 1e-6),
     ];
     let row = |&(name, paper, ours, tolerance): &(&str, f64, f64, f64)| {
-        ensure!((paper - ours).abs() <= tolerance, "{name} is {ours}, and the paper's is {paper}");
+        ensure!(
+            (paper - ours).abs() <= tolerance,
+            "{name} is {ours}, and the published value is {paper}"
+        );
         Ok(format!("{name} | {paper} | {} | {tolerance}", readable(ours, 6)))
     };
     let reproduced: Vec<_> = reproduced.iter().map(row).collect::<Result<_>>()?;
-    let default = summary(&Allometry::new().fit(x.view(), y.view())?);
+    let default = fit(Allometry::new())?;
+    ensure!(default.breaks.len() == 1, "the default should find the crabs' break");
     Ok(format!(
-        "# The paper's fiddler crabs\n\n\
+        "# The fiddler crabs of Echavarría-Heras and others (2020)\n\n\
          Huxley's 25 size classes of *Uca pugnax*, claw mass on body mass in milligrams \
          ([source and layout](../../fixtures/README.md)), with 8 parameters counted for every TSK fit and no \
-         correction factor, as the paper's figures imply. The experiment fails outside a tolerance.\n\n{}\n\
+         correction factor, as their figures imply. The experiment fails outside a tolerance.\n\n{}\n\
          ## What does not reproduce\n\n{}\n\
-         The paper's tables of eelgrass, trees and pollock cannot be tried, because those samples are not \
-         public. Its Figure 8 prints the break 5.831 as 5.813.\n\n\
-         ## The default on the same rows\n\n{}",
-        table("Quantity | Paper | Ours | Tolerance", &reproduced),
+         Their tables of eelgrass, trees and pollock were not tried: the first two samples are in their \
+         supplement, which we could not obtain, and the third is on request. Their Figure 8 prints the break \
+         5.831 as 5.813.\n\n\
+         ## The default on the same rows\n\n\
+         Its 1% level for a further break was chosen after seeing these rows, so they are no test of that level.\n\n{}",
+        table("Quantity | Published | Ours | Tolerance", &reproduced),
         not_reproduced(&seven, &mpca),
-        table(HEADER, &[default])
+        table(HEADER, &[summary(&default)])
     ))
 }
 
@@ -115,24 +116,20 @@ fn slopes_either_side(u: &Array1<f64>, v: &Array1<f64>, split: usize) -> [f64; 2
 }
 
 fn not_reproduced(seven: &Analysis, mpca: &Analysis) -> String {
-    let list = |analysis: &Analysis, show: fn(f64) -> f64| {
-        analysis.breaks.iter().map(|at| readable(show(at.x), 3)).collect::<Vec<_>>().join(", ")
-    };
+    let crossings: Vec<_> = seven.breaks.iter().map(|at| readable(at.x.ln(), 3)).collect();
     table(
-        "Quantity | Paper | Ours | Why",
+        "Quantity | Published | Ours | Why",
         &[
             format!(
-                "TSK-PLA, radius 0.2: break, in ln mg | 6.78 | {} | Seven rules cross many times, and the paper does not say how it chose",
-                list(seven, f64::ln)
+                "TSK-PLA, radius 0.2: break, in ln mg | 6.78 | {} | Seven rules cross many times, and they do not say how they chose",
+                crossings.join(", ")
             ),
             format!(
-                "TSK-MPCA: break, in mg | 340.7 | {} | 340.7 is exp(5.831), the break of TSK-PLA",
-                list(mpca, |x| x)
-            ),
-            format!(
-                "TSK-MPCA: SEE | 22.42 | {:.2} | The paper does not give its training; ours fits more closely",
+                "TSK-MPCA: SEE | 22.42 | {:.2} | Their Appendix B gives the training, but not its epochs or its scale. \
+                 We train the terms on the logarithms, which is an inference from their break",
                 values(mpca.metrics)[1]
             ),
+            format!("TSK-MPCA: AIC | 232.81 | {:.2} | The same", values(mpca.metrics)[0]),
         ],
     )
 }

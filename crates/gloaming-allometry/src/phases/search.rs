@@ -3,8 +3,9 @@
 use gloaming_kernel::{Error, Lanes, Progress, vectorized};
 use rayon::prelude::*;
 
+use super::places::Room;
+use super::points::Points;
 use super::series::{Basis, Series, VANISHING, hinge, products};
-use super::sizes::{Room, Sizes};
 
 /// The widths tried, as shares of the shorter of the two phases beside a break.
 const SMOOTHNESS: [f64; 5] = [0.0, 1.0 / 16.0, 1.0 / 8.0, 3.0 / 16.0, 1.0 / 4.0];
@@ -34,26 +35,16 @@ pub(super) struct Grid {
     pub loss: f64,
 }
 
-/// About `count` evenly spaced places in all, at each smoothness.
-pub(super) fn spread_over(
-    sizes: &Sizes,
-    rooms: &[Room],
-    count: usize,
-    smoothness: &[f64],
-) -> Vec<Knot> {
-    let (u, length) =
-        (&sizes.u.values()[..sizes.count()], |room: &Room| room.ends[1] - room.ends[0]);
-    let total: f64 = rooms.iter().map(length).sum();
+/// `count` evenly spaced places, at each smoothness.
+fn spread_over(points: &Points, room: &Room, count: usize) -> Vec<Knot> {
+    let u = &points.places.u;
+    let [low, high] = room.ends;
     let mut knots = Vec::new();
-    for room in rooms {
-        let steps = ((count - 1) as f64 * length(room) / total).round().max(1.0) as usize;
-        for at in (0..=steps).map(|step| room.ends[0] + length(room) * step as f64 / steps as f64) {
-            let shorter = (at - u[room.phase.start]).min(u[room.phase.end - 1] - at);
-            // The margin keeps a break that falls on a size on the same side of it in any units.
-            let split =
-                u.partition_point(|&u| u <= at + 1e-12).clamp(room.splits[0], room.splits[1]);
-            knots.extend(smoothness.iter().map(|share| Knot { at, width: share * shorter, split }));
-        }
+    for at in (0..count).map(|step| low + (high - low) * step as f64 / (count - 1) as f64) {
+        let shorter = (at - u[room.phase.start]).min(u[room.phase.end - 1] - at);
+        // The margin keeps a break that falls on a size on the same side of it in any units.
+        let split = u.partition_point(|&u| u <= at + 1e-12).clamp(room.splits[0], room.splits[1]);
+        knots.extend(SMOOTHNESS.map(|share| Knot { at, width: share * shorter, split }));
     }
     knots
 }
@@ -61,13 +52,13 @@ pub(super) fn spread_over(
 /// The knots with one more at its best place, and then each moved in turn until the fit stalls; none
 /// if there is no room.
 pub(super) fn add_knot(
-    sizes: &Sizes,
+    points: &Points,
     knots: &[Knot],
     progress: Progress,
 ) -> Result<Option<Vec<Knot>>, Error> {
     // The others may move a little, since they were placed without the new one.
-    let basis = sizes.basis(knots, true);
-    let grids = sizes.room(knots).into_iter().map(|room| search(sizes, &basis, &room));
+    let basis = points.basis(knots, true);
+    let grids = points.places.room(knots).into_iter().map(|room| search(points, &basis, &room));
     let Some(grid) = grids.min_by(|a, b| a.loss.total_cmp(&b.loss)) else { return Ok(None) };
     let mut knots = [knots, &[grid.best]].concat();
     knots.sort_by_key(|knot| knot.split);
@@ -77,12 +68,12 @@ pub(super) fn add_knot(
         let before = loss;
         for index in 0..knots.len() {
             progress.report(round as f64 / MAX_ROUNDS as f64)?;
-            let (others, room) = room_of(sizes, &knots, index);
+            let (others, room) = room_of(points, &knots, index);
             // Moving one break at a time zigzags, unless the others are first allowed to follow.
-            let grid = search(sizes, &sizes.basis(&others, round < 2), &room);
+            let grid = search(points, &points.basis(&others, round < 2), &room);
             (knots[index], loss) = (grid.best, if round < 2 { f64::INFINITY } else { grid.loss });
         }
-        if round > 2 && sizes.count() as f64 * (before / loss).ln() < 0.01 {
+        if round > 2 && points.unit_count() as f64 * (before / loss).ln() < 0.01 {
             break;
         }
     }
@@ -90,22 +81,25 @@ pub(super) fn add_knot(
 }
 
 /// The other knots, and the room that they leave for this one.
-pub(super) fn room_of(sizes: &Sizes, knots: &[Knot], index: usize) -> (Vec<Knot>, Room) {
+pub(super) fn room_of(points: &Points, knots: &[Knot], index: usize) -> (Vec<Knot>, Room) {
     let others = [&knots[..index], &knots[index + 1..]].concat();
-    let room =
-        sizes.room(&others).into_iter().find(|room| room.phase.contains(&knots[index].split));
+    let room = points
+        .places
+        .room(&others)
+        .into_iter()
+        .find(|room| room.phase.contains(&knots[index].split));
     (others, room.expect("a knot leaves enough data on both its sides"))
 }
 
 /// The best place for a break that is added to `basis`.
-pub(super) fn search(sizes: &Sizes, basis: &Basis, whole: &Room) -> Grid {
-    let residuals = basis.residual(sizes.response.clone());
+pub(super) fn search(points: &Points, basis: &Basis, whole: &Room) -> Grid {
+    let residuals = basis.residual(points.response.clone());
     let unexplained = residuals.dot(&residuals);
     let (mut room, mut count, mut grids) = (whole.clone(), COARSE, 1);
     loop {
-        let knots = spread_over(sizes, std::slice::from_ref(&room), count, &SMOOTHNESS);
+        let knots = spread_over(points, &room, count);
         let loss = |&knot: &Knot| {
-            (unexplained - gain(sizes, basis, &residuals, knot)).max(1e-14 * unexplained)
+            (unexplained - gain(points, basis, &residuals, knot)).max(1e-14 * unexplained)
         };
         let losses: Vec<_> = knots.par_iter().map(loss).collect();
         // Of knots that fit alike up to rounding, the first wins whatever the units.
@@ -113,7 +107,7 @@ pub(super) fn search(sizes: &Sizes, basis: &Basis, whole: &Room) -> Grid {
             .fold(0, |best, i| if losses[i] < losses[best] * (1.0 - 1e-10) { i } else { best });
 
         let step = (room.ends[1] - room.ends[0]) / (count - 1) as f64;
-        let limit = losses[best] * (PLAUSIBLE / sizes.count() as f64).exp();
+        let limit = losses[best] * (PLAUSIBLE / points.unit_count() as f64).exp();
         let plausible =
             knots.iter().zip(&losses).filter(|&(_, &loss)| loss <= limit).map(|(knot, _)| knot.at);
         let [first, last] =
@@ -127,11 +121,11 @@ pub(super) fn search(sizes: &Sizes, basis: &Basis, whole: &Room) -> Grid {
 }
 
 /// The fall in the residual sum of squares when a knot's hinge joins the basis, in one pass.
-fn gain(sizes: &Sizes, basis: &Basis, residuals: &Series, knot: Knot) -> f64 {
+fn gain(points: &Points, basis: &Basis, residuals: &Series, knot: Knot) -> f64 {
     vectorized!(simd => {
         let [mut square, mut score] = [Lanes::splat(simd, 0.0); 2];
         let mut overlaps = vec![Lanes::splat(simd, 0.0); basis.0.len()];
-        for (index, (u, root)) in sizes.u.0.iter().zip(&sizes.root.0).enumerate() {
+        for (index, (u, root)) in points.u.0.iter().zip(&points.root.0).enumerate() {
             let z = hinge(simd, u, root, knot.at, knot.width);
             square += products(simd, &z, &z);
             score += products(simd, &z, &residuals.0[index]);

@@ -1,8 +1,11 @@
-//! Vectors with one value for each distinct size, and projections among them.
+//! Vectors with one value for each point, and projections among them.
 
 use std::f64::consts::LOG2_E;
 
 use gloaming_kernel::{GROUPS, Lanes, Simd, Strip, TILE_ROWS, vectorized};
+use ndarray::ArrayView1;
+
+use crate::units::Units;
 
 /// Padded with zeros to whole strips.
 #[derive(Clone)]
@@ -10,17 +13,29 @@ pub(super) struct Series(pub Vec<Strip>);
 
 impl FromIterator<f64> for Series {
     fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
-        let values: Vec<_> = values.into_iter().collect();
-        let strip = |part: &[f64]| {
+        let mut values = values.into_iter().peekable();
+        let mut strips = Vec::with_capacity(values.size_hint().0.div_ceil(TILE_ROWS));
+        while values.peek().is_some() {
             let mut strip = Strip::ZERO;
-            strip[..part.len()].copy_from_slice(part);
-            strip
-        };
-        Self(values.chunks(TILE_ROWS).map(strip).collect())
+            strip.iter_mut().zip(&mut values).for_each(|(place, value)| *place = value);
+            strips.push(strip);
+        }
+        Self(strips)
     }
 }
 
 impl Series {
+    /// Values less their mean, and that mean.
+    pub(super) fn centred(values: ArrayView1<f64>) -> (Self, f64) {
+        let mean = values.sum() / values.len() as f64;
+        (values.iter().map(|value| value - mean).collect(), mean)
+    }
+
+    /// As many zeros.
+    pub(super) fn zeros(&self) -> Self {
+        Self(vec![Strip::ZERO; self.0.len()])
+    }
+
     pub(super) fn values(&self) -> &[f64] {
         Strip::flatten(&self.0)
     }
@@ -109,9 +124,20 @@ impl Basis {
         (square > VANISHING * whole).then_some(rest)
     }
 
-    /// Residuals enlarged by `inflation(leverage)`, to make up for what the fit has absorbed.
-    pub(super) fn inflated(&self, residuals: &Series, inflation: impl Fn(f64) -> f64) -> Series {
-        let leverage = |k: usize| self.0.iter().map(|column| column.values()[k].powi(2)).sum();
-        residuals.values().iter().enumerate().map(|(k, e)| e * inflation(leverage(k))).collect()
+    /// Residuals enlarged by `inflation(leverage)`, to make up for what the fit has absorbed. Points
+    /// of one of the `units` take their joint leverage.
+    pub(super) fn inflated(
+        &self,
+        residuals: &Series,
+        units: Option<&Units>,
+        inflation: impl Fn(f64) -> f64,
+    ) -> Series {
+        let of_point = |k: usize| self.0.iter().map(|column| column.values()[k].powi(2)).sum();
+        let residuals = residuals.values().iter();
+        let Some(units) = units else {
+            return residuals.enumerate().map(|(k, e)| e * inflation(of_point(k))).collect();
+        };
+        let leverages = units.sums(of_point);
+        residuals.zip(&units.of_row).map(|(e, &unit)| e * inflation(leverages[unit])).collect()
     }
 }

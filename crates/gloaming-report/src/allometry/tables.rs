@@ -1,8 +1,10 @@
 use gloaming::NamedAllometry;
-use gloaming::allometry::{Analysis, Test};
+use gloaming::allometry::{Analysis, Estimate, Outlier, Test};
 use gloaming::inference::readable;
 
-use super::{p_value, verdict, with_interval};
+use super::{
+    equation, has_plain_coefficient, names, p_value, place_of_outlier, size, span, with_interval,
+};
 use crate::document::{Body, Grid, Key, Section};
 
 /// The rows that `rows` gives for each group, each after its group's name; none if there are no rows.
@@ -11,18 +13,18 @@ fn by_group(
     header: &[&str],
     rows: impl Fn(&Analysis) -> Vec<Vec<String>>,
 ) -> Option<Grid> {
-    let grouped = model.group.as_deref().filter(|_| !model.groups.is_empty());
-    let rows = model.parts().into_iter().flat_map(|(level, analysis)| {
-        rows(analysis)
-            .into_iter()
-            .map(move |row| level.map(String::from).into_iter().chain(row).collect())
+    let grouped =
+        if model.study.maturity.is_some() { "morph".into() } else { model.group.join(", ") };
+    let grouped = Some(grouped.as_str()).filter(|_| !model.study.groups.is_empty());
+    let rows = model.study.parts().flat_map(|(name, analysis)| {
+        rows(analysis).into_iter().map(move |row| name.clone().into_iter().chain(row).collect())
     });
     let header = grouped.iter().chain(header).map(ToString::to_string).collect();
     Some(Grid { header, rows: rows.collect(), key: Key::None }).filter(|grid| !grid.rows.is_empty())
 }
 
-fn span([low, high]: [f64; 2]) -> String {
-    format!("{} to {}", readable(low, 4), readable(high, 4))
+fn sizes(analysis: &Analysis, ends: [f64; 2]) -> String {
+    ends.map(|x| size(analysis, x)).join(" to ")
 }
 
 fn or_dash<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
@@ -30,42 +32,95 @@ fn or_dash<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
 }
 
 pub(super) fn phases(model: &NamedAllometry) -> Option<Section> {
-    let against = format!("p against {}", readable(model.isometry, 4));
-    let header = ["phase", &model.x, "rows", "exponent (95% interval)", "coefficient", &against];
+    let isometry = model.study.isometry;
+    let against = format!("p against {}", readable(isometry, 4));
+    let header = ["phase", &names(model)[0], "rows", "exponent (95% interval)", &against];
     let grid = by_group(model, &header, |analysis| {
         let rows = analysis.phases.iter().zip(1..).map(|(phase, number)| {
-            let (coefficient, p) = (
-                readable(phase.log_coefficient.exp(), 4),
-                phase.exponent.p_against(model.isometry),
-            );
             vec![
                 format!("{number}"),
-                span(phase.sizes),
+                sizes(analysis, phase.sizes),
                 phase.rows.to_string(),
                 with_interval(phase.exponent),
-                coefficient,
-                p_value(p),
+                p_value(phase.exponent.p_against(isometry)),
             ]
         });
         rows.collect()
     })?;
-    let help = format!(
-        "Within a phase, {} is about coefficient × {} to the power of the exponent.",
-        model.y, model.x
-    );
-    Some(Section::new("Phases", help, Body::Table(grid)))
+    Some(Section::new(
+        "Phases",
+        "A phase's exponent is the slope of the curve over its rows.",
+        Body::Table(grid),
+    ))
+}
+
+pub(super) fn equations(model: &NamedAllometry) -> Option<Section> {
+    let grid =
+        by_group(model, &["phase", "equation", "95% interval of the coefficient"], |analysis| {
+            let rows = analysis.phases.iter().enumerate().map(|(index, phase)| {
+                let interval =
+                    phase.coefficient_interval().filter(|_| has_plain_coefficient(phase)).map(span);
+                vec![
+                    (index + 1).to_string(),
+                    equation(model, analysis, index),
+                    interval.unwrap_or("-".into()),
+                ]
+            });
+            rows.collect()
+        })?;
+    let help = "From a fit to logarithms, these give the geometric mean. For the mean, multiply by the correction \
+                factor under Quality of fit.";
+    Some(Section::new("Equations", help, Body::Table(grid)))
+}
+
+pub(super) fn covariates(model: &NamedAllometry) -> Option<Section> {
+    let grid =
+        by_group(model, &["covariate", "exponent (95% interval)", "p against 0"], |analysis| {
+            let exponents = model.covariates.iter().zip(analysis.law.covariate_exponents());
+            exponents
+                .map(|(name, exponent)| {
+                    vec![name.clone(), with_interval(exponent), p_value(exponent.p_against(0.0))]
+                })
+                .collect()
+        })?;
+    Some(Section::new("Covariates", "All phases share these exponents.", Body::Table(grid)))
+}
+
+pub(super) fn outliers(model: &NamedAllometry) -> Option<Section> {
+    const LISTED: usize = 30;
+    let [x, y] = names(model);
+    let mut grid = by_group(model, &["where", &x, &y], |analysis| {
+        let mut outliers: Vec<_> =
+            analysis.set_aside.iter().flat_map(|rows| &rows.outliers).collect();
+        outliers.sort_by_key(|outlier| outlier.row);
+        let row = |outlier: &Outlier| {
+            vec![
+                place_of_outlier(model, outlier.row),
+                readable(outlier.x, 6),
+                readable(outlier.y, 6),
+            ]
+        };
+        outliers.into_iter().map(row).collect()
+    })?;
+    if grid.rows.len() > LISTED {
+        let mut rest = vec![String::new(); grid.header.len()];
+        rest[0] = format!("and {} more", grid.rows.len() - LISTED);
+        grid.rows.splice(LISTED.., [rest]);
+    }
+    let help = "These rows lie more than six robust deviations from the others' curve, and were not fitted.";
+    Some(Section::new("Gross errors", help, Body::Table(grid)))
 }
 
 pub(super) fn breaks(model: &NamedAllometry) -> Option<Section> {
     let grid = by_group(
         model,
-        &["break", &model.x, "95% interval", "change in exponent (95% interval)"],
+        &["break", &names(model)[0], "95% interval", "change in exponent (95% interval)"],
         |analysis| {
             let rows = analysis.breaks.iter().zip(1..).map(|(at, number)| {
                 vec![
                     format!("{number}"),
-                    readable(at.x, 4),
-                    at.interval.map_or("untested".into(), span),
+                    size(analysis, at.x),
+                    at.interval.map_or("untested".into(), |ends| sizes(analysis, ends)),
                     or_dash(at.change, with_interval),
                 ]
             });
@@ -77,30 +132,30 @@ pub(super) fn breaks(model: &NamedAllometry) -> Option<Section> {
 }
 
 pub(super) fn lines(model: &NamedAllometry) -> Option<Section> {
-    let against = format!("p against {}", readable(model.isometry, 4));
+    let against = format!("p against {}", readable(model.study.isometry, 4));
     let grid = by_group(
         model,
         &["slope by", "exponent (95% interval)", "standard error", &against],
         |analysis| {
             let line = analysis.line;
             let slopes = [
-                ("least squares", line.exponent),
-                ("least squares, textbook error", line.slope),
+                ("least squares", Some(line.exponent)),
+                ("least squares, textbook error", Some(line.slope)),
                 ("standardised major axis", line.major_axis),
             ];
-            let row = |(name, slope): (&str, _)| {
+            let row = |(name, slope): (&str, Estimate)| {
                 vec![
                     name.into(),
                     with_interval(slope),
                     readable(slope.error, 3),
-                    p_value(slope.p_against(model.isometry)),
+                    p_value(slope.p_against(model.study.isometry)),
                 ]
             };
-            slopes.map(row).to_vec()
+            slopes.into_iter().filter_map(|(name, slope)| Some((name, slope?))).map(row).collect()
         },
     )?;
     let help = "One line through all sizes, whatever the verdict. The textbook error assumes even noise and \
-                no error shared by rows of one size; the other two do not.";
+                independent rows; the others come from leaving out each subject or size in turn.";
     Some(Section::new("One power law", help, Body::Table(grid)))
 }
 
@@ -136,7 +191,7 @@ pub(super) fn sweep(sweep: &[Analysis]) -> Option<Section> {
     let row = |analysis: &Analysis| {
         let breaks: Vec<_> = analysis.breaks.iter().map(|at| readable(at.x, 4)).collect();
         let (radius, aic) = (
-            or_dash(analysis.method.radius(), |r| r.to_string()),
+            or_dash(analysis.recipe, |recipe| recipe.radius.to_string()),
             or_dash(analysis.metrics.aic, |aic| format!("{aic:.2}")),
         );
         vec![
@@ -160,6 +215,7 @@ pub(super) fn quality(model: &NamedAllometry) -> Option<Section> {
         "R²",
         "concordance",
         "SEE",
+        "correction factor",
         "AIC",
         "MPE, %",
         "MPSE, %",
@@ -176,10 +232,11 @@ pub(super) fn quality(model: &NamedAllometry) -> Option<Section> {
         let concordance =
             or_dash(metrics.ccc.zip(metrics.grade()), |(ccc, grade)| format!("{ccc:.4} ({grade})"));
         vec![vec![
-            verdict(analysis),
+            analysis.verdict.name().into(),
             or_dash(metrics.r2, |r2| format!("{r2:.4}")),
             concordance,
             number(metrics.see),
+            readable(analysis.law.correction(), 5),
             or_dash(metrics.aic, |aic| format!("{aic:.2}")),
             number(metrics.mpe),
             number(metrics.mpse),
@@ -188,13 +245,13 @@ pub(super) fn quality(model: &NamedAllometry) -> Option<Section> {
             p(tests.breusch_pagan),
         ]]
     })?;
-    if model.groups.is_empty() {
+    if model.study.groups.is_empty() {
         grid.header.insert(0, String::new());
         grid.rows[0].insert(0, "all rows".into());
     }
     let help = "MPE and MPSE are of predictions in the original units, and the rest in the scale of the fit. A \
                 small p says that residuals are not normal (Anderson-Darling, Lilliefors), or that their \
-                spread changes with size (Breusch-Pagan).";
+                spread changes with size (Breusch-Pagan). Those tests and the AIC take rows as independent.";
     Some(Section::new("Quality of fit", help, Body::Table(grid.upright())))
 }
 

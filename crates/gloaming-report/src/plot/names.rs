@@ -1,4 +1,4 @@
-//! Names beside points, placed so that none covers another.
+//! Text within a plot: names beside points, placed so that none covers another, and captions.
 
 use maud::{Markup, html};
 
@@ -41,7 +41,7 @@ pub(super) fn draw(names: &[(Point, String)], frame: &Frame) -> Markup {
     let mut placed = Vec::<(Place, String)>::new();
     for (at, name) in names.iter().filter(|name| is_drawable(&name.0)) {
         let name = shortened(name);
-        let width = 0.85 * DIGIT * name.chars().count() as f64;
+        let width = width_of(&name);
         let [x, y] = [frame.x(at[0]), frame.y(at[1])];
         let mut places = [-3.0, 3.5, 11.0]
             .into_iter()
@@ -51,10 +51,40 @@ pub(super) fn draw(names: &[(Point, String)], frame: &Frame) -> Markup {
         });
         placed.extend(free.map(|place| (place, name)));
     }
+    write(&placed)
+}
+
+/// Lines of text in the corner where they cover the fewest points.
+pub(super) fn caption(lines: &[String], points: &[Point], frame: &Frame) -> Markup {
+    let spacing = HEIGHT + 2.0;
+    let width = lines.iter().map(|line| width_of(line)).fold(0.0, f64::max);
+    let height = spacing * lines.len() as f64;
+    let [left, right] = [frame.left + 2.0 * GAP, (frame.right - GAP - width).max(frame.left)];
+    let [top, bottom] = [frame.top, frame.bottom - GAP - height];
+    let covered = |[x, y]: &Point| {
+        let is_under = |point: &&Point| {
+            (*x..x + width).contains(&frame.x(point[0]))
+                && (*y..y + height + GAP).contains(&frame.y(point[1]))
+        };
+        points.iter().filter(is_under).count()
+    };
+    let corners = [[left, top], [right, bottom], [right, top], [left, bottom]];
+    let [x, y] = corners.into_iter().min_by_key(covered).unwrap_or([left, top]);
+    let place = |(line, number): (&String, u32)| {
+        (Place { x, y: y + spacing * f64::from(number), width }, line.clone())
+    };
+    write(&lines.iter().zip(1..).map(place).collect::<Vec<_>>())
+}
+
+fn width_of(text: &str) -> f64 {
+    0.8 * DIGIT * text.chars().count() as f64
+}
+
+fn write(placed: &[(Place, String)]) -> Markup {
     html! {
-        g font-size="10" fill=(INK) stroke="#fff" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke" {
-            @for (place, name) in &placed {
-                text x=(rounded(place.x + place.width / 2.0)) y=(rounded(place.y)) { (name) }
+        g font-size="10" text-anchor="start" fill=(INK) stroke="#fff" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke" {
+            @for (place, name) in placed {
+                text x=(rounded(place.x)) y=(rounded(place.y)) { (name) }
             }
         }
     }

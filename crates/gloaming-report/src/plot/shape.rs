@@ -23,6 +23,11 @@ pub(crate) struct Shape {
 
 impl Shape {
     pub(crate) const DISC: Self = Self::nth(0);
+    /// No group has this one.
+    pub(crate) const CROSS: Self = Self {
+        corners: &[[-1.1, -1.1], [1.1, 1.1], [0.0, 0.0], [1.1, -1.1], [-1.1, 1.1], [0.0, 0.0]],
+        hollow: true,
+    };
 
     /// The shape of the group at this position. Neighbours differ in outline and in fill.
     pub(crate) const fn nth(index: usize) -> Self {

@@ -107,7 +107,7 @@ impl Plot {
                     text transform="rotate(-90)" x=(-top.midpoint(bottom)) y="16" { (y_label) }
                 }
                 (legend)
-                @for mark in &self.marks { (draw(mark, &frame)) }
+                @for mark in &self.marks { (draw(mark, &frame, &points)) }
             }
         }
     }
@@ -120,10 +120,11 @@ fn draw_dots(dots: &[Dot], shape: Shape, frame: &Frame) -> Markup {
     } }
 }
 
-fn draw(mark: &Mark, frame: &Frame) -> Markup {
+fn draw(mark: &Mark, frame: &Frame, all_points: &[Point]) -> Markup {
     match mark {
         Mark::Dots(dots) => draw_dots(dots, Shape::DISC, frame),
         Mark::Markers { dots, shape } => draw_dots(dots, *shape, frame),
+        Mark::Caption(lines) => names::caption(lines, all_points, frame),
         Mark::Names(names) => names::draw(names, frame),
         Mark::Curve { points, color } => html! {
             polyline points=(frame.path(points)) fill="none" stroke=(color) stroke-width="2" stroke-linejoin="round" {}
