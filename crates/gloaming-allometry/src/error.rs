@@ -26,7 +26,9 @@ pub enum Error {
         "the covariate `{0}` is constant, or follows exactly from size and the other covariates"
     )]
     DependentCovariate(String),
-    #[error("there are {0} groups, and there may be at most {MAX_GROUPS}")]
+    #[error(
+        "there are {0} groups, and there may be at most {MAX_GROUPS}; merge some, or group by fewer columns"
+    )]
     TooManyGroups(usize),
     #[error("the rows do not divide into two morphs that each have a power law")]
     NoMorphs,

@@ -126,12 +126,25 @@ impl Plane {
             let df = (sample.units.count() - width - 1) as f64;
             (Estimate { value: slopes[0], error: covariance[[0, 0]].sqrt(), df }, None)
         };
+        // Subjects take Tukey's factor and degrees of freedom, which are exact if all are measured alike.
+        // Sizes differ in leverage, and keep the wider margin.
+        let adjusted = |slope: Estimate| {
+            if !sample.has_subjects {
+                return slope;
+            }
+            let subjects = sample.units.count() as f64;
+            Estimate {
+                error: slope.error * (1.0 - subjects.recip()).sqrt(),
+                df: slope.df + 1.0,
+                ..slope
+            }
+        };
         let intercept = mean_v - slopes.dot(&means);
         let line = Line {
             intercept: Estimate { value: intercept, error: intercept_variance.sqrt(), df },
             slope: Estimate { value: slopes[0], error: (variance * inverse[[0, 0]]).sqrt(), df },
-            exponent,
-            major_axis,
+            exponent: adjusted(exponent),
+            major_axis: major_axis.map(adjusted),
         };
         Ok(Self { means, slopes, residuals, line })
     }

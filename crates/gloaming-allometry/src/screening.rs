@@ -38,7 +38,7 @@ impl SetAside {
     }
 }
 
-/// An isolated row more than six robust deviations from the others' curve.
+/// An isolated row more than five robust deviations from the others' curve.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

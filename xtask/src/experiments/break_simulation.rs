@@ -274,7 +274,7 @@ impl Results {
 }
 
 pub(super) fn report(effort: Effort, values: &mut Values) -> Result<String> {
-    let sets = effort.pick(std::env::var("SETS").map_or(1000, |s| s.parse().unwrap()), 20);
+    let sets = effort.pick(1000, 20);
     let results = Results::new(effort, sets)?;
     let mut tabulate = |title, header: &str, lines| tabulate(title, header, lines, values);
     let of_breaks = "Sizes, noise | n | Break found | Threshold | Right number of phases | Breaks covered | Exponents covered \

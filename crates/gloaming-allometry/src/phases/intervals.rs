@@ -77,9 +77,7 @@ pub(super) fn describe(
         progress.report(index as f64 / knots.len() as f64)?;
         let replicates = bootstrap.replicate(index);
         let error = |of: fn(&Array2<f64>) -> Array1<f64>| {
-            let share: f64 = std::env::var("Q").map_or(0.25, |q| q.parse().unwrap());
-            central_deviation(of(&replicates.slopes), share)
-                .max(of(&replicates.slopes_in_place).std(1.0))
+            central_deviation(of(&replicates.slopes)).max(of(&replicates.slopes_in_place).std(1.0))
                 / caution
         };
         // A phase between two breaks takes the larger of their two errors.
@@ -106,13 +104,15 @@ pub(super) fn describe(
     Ok(Description { exponents, breaks, splits, notices })
 }
 
-/// The deviation of a normal distribution with the same quartiles. A few replicates put the break at
-/// the edge, where a phase of five rows has any slope, and those would decide a standard deviation.
-fn central_deviation(values: Array1<f64>, share: f64) -> f64 {
+/// The deviation of a normal distribution with the same central two thirds. A few replicates put the
+/// break at the edge, where a phase of five rows has any slope, and those would decide a variance.
+fn central_deviation(values: Array1<f64>) -> f64 {
+    /// The share of a normal distribution that lies over one deviation below its mean.
+    const TAIL: f64 = 0.1587;
     let mut values = values.to_vec();
     values.sort_unstable_by(f64::total_cmp);
-    let k = (REPLICATES as f64 * share) as usize;
-    (values[REPLICATES - 1 - k] - values[k]) / 2.0 / t_multiplier(1.0 - 2.0 * share, f64::INFINITY)
+    let tail = (REPLICATES as f64 * TAIL) as usize;
+    (values[REPLICATES - 1 - tail] - values[tail]) / 2.0
 }
 
 impl Replicates {

@@ -1,10 +1,12 @@
 //! A break must survive every innocent reading of the data.
 //!
 //! Its p-value is the largest over the readings, so the test keeps its level whichever is true. Of
-//! each kind of reading, the one with the smallest score is found first, and only that one is
-//! bootstrapped.
+//! each kind of reading, the one that fits the rows best is found first, and only that one is
+//! bootstrapped. That search scores rows one by one: the score over a few sizes or subjects is so
+//! noisy that some reading would hide a true break by chance.
 
 use gloaming_kernel::Strip;
+use ndarray::aview1;
 use rayon::prelude::*;
 
 use super::LEVEL;
@@ -44,11 +46,14 @@ pub(super) struct Tester<'a> {
     ones: Series,
     covariates: Vec<Series>,
     classes: Classes<'a>,
+    /// Every row by itself.
+    rows: Classes<'a>,
     related: Option<Classes<'a>>,
     seed: u64,
 }
 
 /// The rows after a shift of sizes and traits, with the null curve fitted to them.
+#[derive(Clone)]
 struct Shifted {
     null: Null,
     candidates: Candidates,
@@ -57,6 +62,8 @@ struct Shifted {
     /// Of the null curve, at each row.
     slopes: Series,
     is_exact: bool,
+    /// The share of each row's residual variance that is not from an error of fixed length in size.
+    evenness: Option<Series>,
 }
 
 impl<'a> Tester<'a> {
@@ -74,6 +81,7 @@ impl<'a> Tester<'a> {
             ones: sample.u.iter().map(|_| 1.0).collect(),
             covariates: sample.w.columns().into_iter().map(|w| Series::centred(w).0).collect(),
             classes: Classes::new(&sample.units),
+            rows: Classes::new(&sample.units).by_row(),
             related: related.map(Classes::new),
             seed,
         }
@@ -124,7 +132,7 @@ impl<'a> Tester<'a> {
         level: f64,
         survives: &mut dyn FnMut(f64, Explanation) -> bool,
     ) -> Result<bool, Error> {
-        let rounded = self.best_shift(plain, classes)?;
+        let rounded = self.best_shift(plain)?;
         if let Some((shifted, reading)) = &rounded {
             let p =
                 if shifted.is_exact { 1.0 } else { self.p_value(shifted, 0.0, classes, level)? };
@@ -132,9 +140,11 @@ impl<'a> Tester<'a> {
                 return Ok(false);
             }
         }
-        for shifted in [plain].into_iter().chain(rounded.as_ref().map(|rounded| &rounded.0)) {
-            let share = self.best_share(shifted, classes)?;
-            if share > 0.0
+        let rounded = rounded.as_ref().map(|rounded| &rounded.0);
+        let absolute = self.with_absolute_error(rounded.unwrap_or(plain));
+        for shifted in [plain].into_iter().chain(rounded).chain(&absolute) {
+            let share = self.best_share(shifted)?;
+            if (share > 0.0 || shifted.evenness.is_some())
                 && !survives(self.p_value(shifted, share, classes, level)?, Explanation::SizeError)
             {
                 return Ok(false);
@@ -144,11 +154,7 @@ impl<'a> Tester<'a> {
     }
 
     /// The shift of rounded values that leaves the least sign of a break, unless that is no shift.
-    fn best_shift(
-        &self,
-        plain: &Shifted,
-        classes: &Classes,
-    ) -> Result<Option<(Shifted, Explanation)>, Error> {
+    fn best_shift(&self, plain: &Shifted) -> Result<Option<(Shifted, Explanation)>, Error> {
         let shifts = |step: Option<f64>, shares: &[f64], smallest: f64| -> Vec<f64> {
             let Some(step) = step else { return vec![0.0] };
             shares
@@ -163,12 +169,11 @@ impl<'a> Tester<'a> {
         if of_size.len() * of_trait.len() == 1 {
             return Ok(None);
         }
-        let mut least = self.largest_score(plain, 0.0, classes)?;
+        let mut least = self.largest_score(plain, 0.0)?;
         let mut best = None;
         for shift in of_trait.iter().flat_map(|&y| of_size.iter().map(move |&x| [x, y])).skip(1) {
             let Some(shifted) = self.shifted(&plain.null, shift)? else { continue };
-            let score =
-                if shifted.is_exact { 0.0 } else { self.largest_score(&shifted, 0.0, classes)? };
+            let score = if shifted.is_exact { 0.0 } else { self.largest_score(&shifted, 0.0)? };
             if score < least * (1.0 - 1e-9) {
                 least = score;
                 let reading = if shift[0] == 0.0 {
@@ -184,19 +189,16 @@ impl<'a> Tester<'a> {
 
     /// The share of the residual variance, put down to error in size, that leaves the least sign of a
     /// break. The score dips over a stretch of about `1 / √n`, so the search halves its step until then.
-    fn best_share(&self, shifted: &Shifted, classes: &Classes) -> Result<f64, Error> {
+    fn best_share(&self, shifted: &Shifted) -> Result<f64, Error> {
         const STEPS: u8 = 5;
         let rows = self.sample.rows() as f64;
-        let explained = shifted.slopes.dot(&shifted.slopes) * self.sample.u.var(0.0);
-        let odds = MAX_ERROR_IN_SIZE / (1.0 - MAX_ERROR_IN_SIZE);
-        let most = (odds * explained / shifted.residuals.dot(&shifted.residuals)).min(1.0);
+        let most = self.max_share(shifted);
         let mut step = most / f64::from(STEPS);
         let mut shares: Vec<_> = (0..=STEPS).map(|index| step * f64::from(index)).collect();
         let mut best = (f64::INFINITY, 0.0);
         loop {
-            let scored = shares.par_iter().with_min_len(classes.min_job());
-            let scores: Vec<_> =
-                scored.map(|&share| self.largest_score(shifted, share, classes)).collect();
+            let scored = shares.par_iter().with_min_len(self.rows.min_job());
+            let scores: Vec<_> = scored.map(|&share| self.largest_score(shifted, share)).collect();
             for (score, share) in scores.into_iter().zip(shares) {
                 let score = score?;
                 if score < best.0 * (1.0 - 1e-9) {
@@ -210,6 +212,29 @@ impl<'a> Tester<'a> {
             shares = vec![best.1 - step, best.1 + step];
             shares.retain(|share| (0.0..most).contains(share));
         }
+    }
+
+    fn max_share(&self, shifted: &Shifted) -> f64 {
+        let explained = shifted.slopes.dot(&shifted.slopes) * self.sample.u.var(0.0);
+        let odds = MAX_ERROR_IN_SIZE / (1.0 - MAX_ERROR_IN_SIZE);
+        (odds * explained / shifted.residuals.dot(&shifted.residuals)).min(1.0)
+    }
+
+    /// An error of so many millimetres, whatever the size, gives residuals the variance `a + d / x²`.
+    /// None unless they show that.
+    fn with_absolute_error(&self, shifted: &Shifted) -> Option<Shifted> {
+        let x = &self.sample.x;
+        let inverse = x.mapv(|size| (x[0] / size).powi(2));
+        let squares = aview1(&shifted.residuals.values()[..x.len()]).pow2();
+        let centred = &inverse - mean(&inverse);
+        let d = centred.dot(&squares) / centred.dot(&centred);
+        let a = (mean(&squares) - d * mean(&inverse)).max(0.01 * mean(&squares));
+        let error = squares.std(0.0) / centred.dot(&centred).sqrt();
+        if d <= 2.0 * error || self.max_share(shifted) < 1.0 {
+            return None;
+        }
+        let evenness = inverse.iter().map(|inverse| a / (a + d * inverse)).collect();
+        Some(Shifted { evenness: Some(evenness), ..shifted.clone() })
     }
 
     fn shifted(
@@ -259,7 +284,7 @@ impl<'a> Tester<'a> {
             slopes.0.push(design.slopes(&coefficients, columns));
         });
         let is_exact = rest.dot(&rest) <= 1e-20 * v.dot(&v) + 1e-28 * sample.v.dot(&sample.v);
-        Ok(Some(Shifted { null, candidates, u, residuals: rest, slopes, is_exact }))
+        Ok(Some(Shifted { null, candidates, u, residuals: rest, slopes, is_exact, evenness: None }))
     }
 
     fn nudge(&self) -> f64 {
@@ -281,36 +306,31 @@ impl<'a> Tester<'a> {
     /// residual e is independent of `u + λ e / b`, and not of `u`. Along a curve, λ follows the slope.
     fn corrected_sizes(&self, shifted: &Shifted, share: f64) -> Series {
         let typical = shifted.slopes.dot(&shifted.slopes) / self.sample.rows() as f64;
-        if share == 0.0 || typical == 0.0 {
+        if (share == 0.0 && shifted.evenness.is_none()) || typical == 0.0 {
             return shifted.u.clone();
         }
-        let strip = |((u, e), b): ((&Strip, &Strip), &Strip)| {
+        let evenness = shifted.evenness.as_ref().unwrap_or(&self.ones);
+        let strip = |index: usize| {
+            let [u, e, b, even] = [&shifted.u, &shifted.residuals, &shifted.slopes, evenness]
+                .map(|series| &series.0[index].0);
             Strip(std::array::from_fn(|row| {
+                let rest = (1.0 - share) * even[row];
                 let square = (b[row] * b[row]).max(typical / 16.0);
-                u[row] + share * b[row] * e[row] / ((1.0 - share) * typical + share * square)
+                u[row] + (1.0 - rest) * b[row] * e[row] / (rest * typical + (1.0 - rest) * square)
             }))
         };
-        Series(
-            shifted
-                .u
-                .0
-                .iter()
-                .zip(&shifted.residuals.0)
-                .zip(&shifted.slopes.0)
-                .map(strip)
-                .collect(),
-        )
+        Series((0..shifted.u.0.len()).map(strip).collect())
     }
 
-    fn largest_score(
-        &self,
-        shifted: &Shifted,
-        share: f64,
-        classes: &Classes,
-    ) -> Result<f64, Error> {
+    fn largest_score(&self, shifted: &Shifted, share: f64) -> Result<f64, Error> {
         let t = self.corrected_sizes(shifted, share);
-        Ok(Scores::new(self.design(shifted, &t), &shifted.residuals, classes, &shifted.candidates)?
-            .largest())
+        Ok(Scores::new(
+            self.design(shifted, &t),
+            &shifted.residuals,
+            &self.rows,
+            &shifted.candidates,
+        )?
+        .largest())
     }
 
     fn p_value(

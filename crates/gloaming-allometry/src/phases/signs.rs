@@ -28,6 +28,13 @@ impl<'a> Classes<'a> {
         Self { units, of_row, count: units.count().min(MAX_CLASSES) }
     }
 
+    /// As if each row were a unit. This serves for scores, and not for p-values.
+    pub(super) fn by_row(self) -> Self {
+        let rows = self.of_row.len();
+        let of_row = (0..rows).map(|row| (row % MAX_CLASSES) as u8).collect();
+        Self { of_row, count: rows.min(MAX_CLASSES), ..self }
+    }
+
     /// `Σ a b` within each class.
     pub(super) fn sums(&self, a: &Series, b: &Series) -> Array1<f64> {
         let mut sums = [0.0; MAX_CLASSES];

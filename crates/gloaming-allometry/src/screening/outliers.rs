@@ -8,12 +8,14 @@ use crate::sample::{Sample, median, slice};
 
 /// With fewer rows, a robust deviation is itself too uncertain.
 pub(crate) const MIN_ROWS: usize = 10;
-/// In robust deviations.
-const FAR: f64 = 6.0;
+/// In robust deviations, from the nearest of several lines.
+const FAR: f64 = 5.0;
 /// The rows of a stretch of sizes that has a line and a deviation of its own, and the most stretches
 /// side by side.
 const STRETCH: usize = 24;
 const STRETCHES: usize = 10;
+/// For normal residuals.
+const MEDIAN_TO_DEVIATION: f64 = 1.4826;
 /// However exact the other rows, one within a few percent of them is no gross error.
 const MIN_DEVIATION: f64 = 0.01;
 
@@ -39,8 +41,7 @@ impl RobustLine {
         values = u.iter().zip(v).map(|(u, v)| v - slope * u).collect();
         let intercept = median(&mut values);
         values.iter_mut().for_each(|value| *value = (*value - intercept).abs());
-        // The first factor makes a normal deviation of the median; the second allows for its error.
-        let deviation = 1.4826 * (1.0 + 4.0 / rows as f64) * median(&mut values);
+        let deviation = MEDIAN_TO_DEVIATION * median(&mut values);
         Self { intercept, slope, deviation }
     }
 
@@ -94,10 +95,14 @@ fn distances(sample: &Sample, steps: Steps) -> Vec<f64> {
         let by_trait = steps.y.map_or(0.0, |step| (step / lower()).min(1.0));
         typical.max(MIN_DEVIATION).max(0.3 * by_size.max(by_trait))
     };
+    // The deviation of a few rows may be far too small by chance, and among very many, a heavy tail
+    // reaches further.
+    let n = rows as f64;
+    let caution = (1.0 + 4.0 / n + 56.0 / (n * n)) * (n / 100.0).max(1.0).powf(0.06);
     let mut distances = vec![f64::INFINITY; rows];
     for (line, stretch) in stretches {
         for row in stretch {
-            let deviation = line.deviation.max(least(row));
+            let deviation = caution * line.deviation.max(least(row));
             for residual in [flat[row], line.residual(u[row], flat[row])] {
                 if (residual / deviation).abs() < distances[row].abs() {
                     distances[row] = residual / deviation;

@@ -145,7 +145,8 @@ pub(super) fn calibrate(
     let mut calibration = Calibration { mean: large, variance: 2.0 * large };
     for (sample, _) in small {
         let u = &sample.u - mean(&sample.u);
-        let deviations = sample.u.mapv(|u| spread.at(u));
+        // A line through a few rows mixes their errors, so residuals understate the change.
+        let deviations = sample.u.mapv(|u| spread.at(u).powf(1.5));
         let scores = Array1::from_shape_simple_fn(draws, || {
             let v = deviations.mapv(|deviation| deviation * rng.sample::<f64, _>(StandardNormal));
             let slope = jackknife_slope(&sample.units, |row| [u[row], v[row]], Moments::slope);

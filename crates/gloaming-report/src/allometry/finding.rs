@@ -86,7 +86,7 @@ fn explained(study: &Study, explanation: Explanation) -> String {
             "the errors that rows of one {} share would explain it",
             study.shared_residuals.as_ref().map_or("label", |shared| &shared.name)
         ),
-        Explanation::ManyGroups => "among so many groups it may be chance".into(),
+        Explanation::ManyGroups => "with several groups tested, that may be chance".into(),
         _ => "the interval of its change in exponent holds zero".into(),
     }
 }
@@ -124,7 +124,7 @@ fn groups(model: &NamedAllometry, p: f64) -> Vec<String> {
         names_of(|analysis| matches!(analysis.verdict, Verdict::Bend | Verdict::Threshold))
     {
         sentences.push(format!(
-            "The exponent changes with size in {names}, so single power laws are only a summary."
+            "Single power laws are only a summary, since the exponent changes with size in these groups: {names}."
         ));
     }
     for group in study.groups.iter().filter(|_| count <= LISTED) {
@@ -189,9 +189,13 @@ fn set_aside(model: &NamedAllometry, rows: &SetAside) -> String {
     }
     kinds.extend(rows.coarse.map(|coarse| {
         format!(
-            "{} of sizes {}, where the trait is too small for its step of {}",
+            "{} of size {}, where the trait is too small for its step of {}",
             counted(coarse.rows, "row"),
-            span(coarse.sizes),
+            if coarse.sizes[0] == coarse.sizes[1] {
+                readable(coarse.sizes[0], 4)
+            } else {
+                span(coarse.sizes)
+            },
             readable(coarse.step, 3)
         )
     }));

@@ -28,7 +28,7 @@ pub(super) fn paragraph(model: &NamedAllometry) -> String {
     }
     if whole.set_aside.is_some() {
         sentences.push(format!(
-            "Isolated observations more than six robust deviations from a robust curve were set aside, as were \
+            "Isolated observations more than five robust deviations from a robust curve were set aside, as were \
              sizes whose fitted trait was under four recording steps, where those changed the result: {} in all.",
             counted(whole.rows_set_aside(), "observation")
         ));

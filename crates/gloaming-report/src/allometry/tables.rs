@@ -107,7 +107,7 @@ pub(super) fn outliers(model: &NamedAllometry) -> Option<Section> {
         rest[0] = format!("and {} more", grid.rows.len() - LISTED);
         grid.rows.splice(LISTED.., [rest]);
     }
-    let help = "These rows lie more than six robust deviations from the others' curve, and were not fitted.";
+    let help = "These rows lie more than five robust deviations from the others' curve, and were not fitted.";
     Some(Section::new("Gross errors", help, Body::Table(grid)))
 }
 

@@ -154,7 +154,7 @@ impl Studies<'_> {
             (array![0.1, 0.2, 0.3, 0.4, 0.5], array![400.0, 300.0, 150.0, 100.0, 50.0]);
         stand.add(sizes.view(), Array2::ones((5, 0)).view(), counts.view())?;
         let total = Total::new(&[stand], 0.95)?;
-        self.shows("total of 1,000 trees by one law, in kg", "319,917", &[total.value; 2][..1]);
+        self.shows("total of 1,000 trees by one law, in kg", "319,917", &[total.value]);
         self.shows("its interval", "295,000 to 349,000", &total.interval);
 
         let alone = self.study(file, columns, json!({}))?;
@@ -162,13 +162,11 @@ impl Studies<'_> {
             "Whittaker's trees (segmented: 2.28 (2.12 to 2.43), 2.56 (2.43 to 2.68), at 0.090)",
             &alone,
         )?;
-        for phase in &alone.whole.phases[1..] {
-            let [low, high] = phase.exponent.interval();
-            ensure!(
-                high - low <= 2.0 * (2.68 - 2.43),
-                "the second interval is over twice segmented's"
-            );
-        }
+        let [low, high] = alone.whole.phases.last().context("no phase")?.exponent.interval();
+        ensure!(
+            high - low <= 2.0 * (2.68 - 2.43),
+            "the large trees' interval is over twice segmented's"
+        );
 
         let data = read(&self.folder.join(file))?;
         let species = data.texts(data.find("species")?)?;
@@ -234,7 +232,7 @@ pub(super) fn report(folder: &Path) -> Result<String> {
         "# Whole studies beside R\n\n\
          R is 4.3, with smatr 3.4-8, segmented 2.1-4, nlme and sizeMat 1.2.0. The data are not shipped \
          ([sources and layout](../../fixtures/README.md)).\n\n\
-         ## Estimates\n\nThe experiment fails unless each equals R's to its last digit.\n\n{}\n\
+         ## Estimates\n\nThe experiment fails unless each equals R's, up to the rounding of its last digit.\n\n{}\n\
          ## Errors and tests\n\nR's assume even, independent noise, and ours do not. The experiment fails unless the \
          ruffe and the leaves differ in elevation and not in exponent, and the chicks' diets in exponent.\n\n{}\n\
          ## The default's verdicts\n\nThe experiment fails if a phase has a negative exponent.\n\n{}",

@@ -1,5 +1,8 @@
 //! Analyses of data whose truth is known, and of inputs on which other tools go wrong.
 
+mod measuring;
+mod studies;
+
 use gloaming_allometry::ndarray::{Array1, Axis, array};
 use gloaming_allometry::{
     Allometry, Analysis, Consequents, Correction, Error, Measurements, Method, Notice, Progress,
