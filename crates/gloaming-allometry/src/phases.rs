@@ -210,7 +210,10 @@ fn has_first_break(
         return Ok(false);
     }
     let obstacle = match (&screened.resolved, screened.steps.y) {
-        (Resolved::TooFew, Some(step)) => Notice::CoarseTrait { step },
+        (Resolved::TooFew, Some(step)) => {
+            finding.tests.explained_by = Some(Explanation::RoundedTrait);
+            Notice::CoarseTrait { step }
+        }
         _ if plan.settings.phase_limit() == 1 => Notice::MorePhases { allowed: 1 },
         _ => return Ok(true),
     };

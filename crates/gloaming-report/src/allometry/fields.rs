@@ -4,7 +4,7 @@ use gloaming::allometry::{
 };
 use serde_json::{Value, json};
 
-use super::equation;
+use super::equation_in;
 
 pub(crate) fn fields(model: &NamedAllometry, sweep: &[Analysis]) -> Value {
     let study = &model.study;
@@ -91,7 +91,7 @@ fn of_analysis(model: &NamedAllometry, analysis: &Analysis) -> Value {
             "coefficient_interval": phase.coefficient_interval(),
             "log_coefficient": phase.log_coefficient,
             "log_coefficient_interval": phase.log_coefficient_interval(),
-            "equation": equation(model, analysis, index),
+            "equation": equation_in(["x", "y"].map(String::from), model, analysis, index),
             "isometry_p": phase.exponent.p_against(isometry),
         })
     };

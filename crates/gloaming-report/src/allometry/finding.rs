@@ -68,6 +68,9 @@ fn verdict(model: &NamedAllometry, analysis: &Analysis) -> String {
                 "Verdict: untested. The rules cross at {breaks}, but no test supports a break."
             );
         }
+        (_, Some(_)) => format!(
+            "The rows seem to bend ({line}), but the rounding of the trait could explain it."
+        ),
         _ if tests.against_line.is_some() => {
             format!("One power law was fitted, though the rows seem to bend ({line}).")
         }
