@@ -19,6 +19,16 @@ def shared(name: str) -> Array:
     return values[1:].reshape(-1, int(values[0])).copy()
 
 
+def shared_table() -> tuple[Any, Any, bool]:
+    """A table's inputs, with text as categories; its last column; and whether that holds classes."""
+    import pandas as pd
+
+    x = pd.read_csv("table.csv", keep_default_na=False, na_values=["", "NA"])
+    y = x.pop(x.columns[-1])
+    texts = {name: "category" for name in x if x[name].dtype.kind not in "biuf"}
+    return x.astype(texts), y, y.dtype.kind not in "iuf"
+
+
 def laid_out(x: Array, layout: float) -> Array:
     """Row after row, column after column, or as every other column of a wider array."""
     if layout == 2:

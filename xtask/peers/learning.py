@@ -1,9 +1,9 @@
-"""Peers for learning and applying TSK rules."""
+"""Peers for learning and applying rules."""
 
 from typing import Any
 
 import numpy as np
-from harness import Outcome, main, shared, timed
+from harness import Outcome, main, shared, shared_table, timed
 
 
 def anfis_fit(terms: float, epochs: float) -> Outcome:
@@ -58,13 +58,45 @@ def forest_fit() -> Outcome:
 forest_and_tsk = forest_fit
 
 
-def forest_errors() -> Outcome:
+def boosting(are_classes: bool = False) -> Any:
+    import lightgbm
+
+    return (lightgbm.LGBMClassifier if are_classes else lightgbm.LGBMRegressor)(verbose=-1)
+
+
+def peer_errors() -> Outcome:
     """Each column of roles is a split, with 1 for a training row and -1 for a test row."""
     x, y, errors = shared("x"), shared("y").ravel(), []
-    for role in shared("roles").T:
-        predicted = forest().fit(x[role > 0], y[role > 0]).predict(x[role < 0])
-        errors.append(np.sqrt(np.mean((predicted - y[role < 0]) ** 2)))
+    for model in (forest(), boosting()):
+        for role in shared("roles").T:
+            predicted = model.fit(x[role > 0], y[role > 0]).predict(x[role < 0])
+            errors.append(np.sqrt(np.mean((predicted - y[role < 0]) ** 2)))
     return "scikit-learn", 0.0, errors
+
+
+def scorecard_fit() -> Outcome:
+    x, y, model = shared("x"), shared("y").ravel(), boosting()
+    return timed("lightgbm", lambda: model.fit(x, y) and [])
+
+
+def scorecard_predict(checked: float) -> Outcome:
+    x = shared("x")
+    model = boosting().fit(x, shared("y").ravel())
+    return timed("lightgbm", lambda: model.predict(x)[: int(checked)])
+
+
+def table_fit() -> Outcome:
+    x, y, are_classes = shared_table()
+    model = boosting(are_classes)
+    return timed("lightgbm", lambda: model.fit(x, y) and [])
+
+
+def table_fit_ebm() -> Outcome:
+    from interpret.glassbox import ExplainableBoostingClassifier, ExplainableBoostingRegressor
+
+    x, y, are_classes = shared_table()
+    model = (ExplainableBoostingClassifier if are_classes else ExplainableBoostingRegressor)(n_jobs=-1)
+    return timed("interpret-core", lambda: model.fit(x, y) and [])
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
-from harness import Outcome, laid_out, main, shared, timed
+from harness import Outcome, laid_out, main, shared, shared_table, timed
 
 import gloaming
 
@@ -43,6 +43,23 @@ def anfis_fit(terms: float, epochs: float) -> Outcome:
 
 def forest_and_tsk() -> Outcome:
     x, y, model = shared("x"), shared("y").ravel(), gloaming.TskRegressor()
+    return timed("gloaming", lambda: model.fit(x, y) and [])
+
+
+def scorecard_fit() -> Outcome:
+    x, y, model = shared("x"), shared("y").ravel(), gloaming.ScorecardRegressor()
+    return timed("gloaming", lambda: model.fit(x, y) and [])
+
+
+def scorecard_predict(checked: float) -> Outcome:
+    x = shared("x")
+    model = gloaming.ScorecardRegressor().fit(x, shared("y").ravel())
+    return timed("gloaming", lambda: model.predict(x)[: int(checked)])
+
+
+def table_fit() -> Outcome:
+    x, y, are_classes = shared_table()
+    model = gloaming.ScorecardClassifier() if are_classes else gloaming.ScorecardRegressor()
     return timed("gloaming", lambda: model.fit(x, y) and [])
 
 

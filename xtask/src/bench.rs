@@ -8,6 +8,7 @@ mod learning;
 mod memory;
 mod peers;
 mod rules;
+mod scorecard;
 mod shapes;
 mod tables;
 
@@ -39,6 +40,7 @@ const SECTIONS: &[Section] = &[
     ("Clustering", clustering::section),
     ("Clustering-methods", clustering::every_method),
     ("Rules", rules::section),
+    ("Scorecard", scorecard::section),
     ("Learning", learning::section),
     ("Forests", forests::section),
     ("Allometry", allometry::section),

@@ -4,9 +4,11 @@ mod allometry;
 mod break_simulation;
 mod clustering;
 mod fiddler_crabs;
+mod forecasts;
 pub(crate) mod granular;
 mod lipset;
 mod regression;
+pub(crate) mod scorecard;
 pub(crate) mod variable_structure;
 
 use std::path::Path;
@@ -54,7 +56,17 @@ pub struct Experiment {
 /// Tuning magnifies the differences in rounding between processors and back ends to several percent.
 const TUNED: f64 = 0.1;
 
+/// The same for a snapshot's values.
+const TUNED_VALUE: f64 = 0.02;
+
 const LEARNING: &[Experiment] = &[
+    Experiment { name: "forecasts", run: Run::Shipped(forecasts::report), tolerance: TUNED },
+    Experiment { name: "scorecard", run: Run::Shipped(scorecard::shipped), tolerance: TUNED },
+    Experiment {
+        name: "scorecard-external",
+        run: Run::External(scorecard::external),
+        tolerance: TUNED,
+    },
     Experiment { name: "granular", run: Run::Shipped(granular::report), tolerance: TUNED },
     Experiment { name: "regression", run: Run::Shipped(regression::shipped), tolerance: TUNED },
     Experiment {

@@ -3,7 +3,7 @@
 mod rules;
 
 use gloaming_kernel::Progress;
-use gloaming_models::{Anfis, Start};
+use gloaming_models::{Anfis, Dataset, Learn, Start};
 use gloaming_solve::least_squares;
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
@@ -76,7 +76,7 @@ pub(crate) fn train(
 ) -> Result<Vec<Rule>, Error> {
     let anfis = Anfis::new().start(Start::Subtractive { radius }).unscaled().seed(seed);
     let u = sample.u.view().insert_axis(Axis(1));
-    let model = anfis.fit_with_progress(u, sample.v.view(), progress)?;
+    let model = anfis.learn(&Dataset::of_arrays(u, sample.v.view())?, progress)?;
     let system = model.rules();
     let [low, high] = sample.ends();
     let rule = |rule: &gloaming_inference::Rule| {

@@ -7,14 +7,12 @@ mod convert;
 mod data;
 mod files;
 mod fit;
-mod learners;
 mod messages;
 mod options;
 mod predict;
 mod progress;
 mod show;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -62,10 +60,5 @@ fn main() -> ExitCode {
         Command::Show(arguments) => arguments.run(),
         Command::Convert(arguments) => arguments.run(),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants.
-    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
-    ExitCode::from(messages::print_error(&error))
+    messages::exit_status(outcome)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use gloaming::inference::Mode;
-use gloaming::{PredictSettings, Predictor, Table};
+use gloaming::{Answers, PredictSettings, Predictor, Table};
 
 use crate::data::Data;
 use crate::files;
 use crate::messages::print_notices;
-use crate::options::number;
+use crate::options::finite;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -21,9 +21,12 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Add bounds that should hold this share of new values, such as 0.9
-    #[arg(long, value_name = "LEVEL", value_parser = number("between 0 and 1", |p| 0.0 < p && p < 1.0))]
+    #[arg(long, value_name = "LEVEL", value_parser = finite)]
     interval: Option<f64>,
-    /// Add the rules behind each answer, with their shares
+    /// Of two classes in sorted order, answer the second from this probability on
+    #[arg(long, value_name = "P", value_parser = finite)]
+    threshold: Option<f64>,
+    /// Add what made each answer: a scorecard's points, or the rules with their shares
     #[arg(long)]
     explain: bool,
     /// Answer as MATLAB does: from 101 points of the output's range, or its middle if no rule fires
@@ -36,12 +39,18 @@ impl Arguments {
         files::check_outputs(&[&self.model, &self.data.path], &[&self.output])?;
         let model = files::read_model(&self.model)?;
         let mode = if self.matlab { Mode::Matlab } else { Mode::Exact };
-        let settings = PredictSettings { interval: self.interval, explain: self.explain, mode };
+        let settings = PredictSettings {
+            interval: self.interval,
+            explain: self.explain,
+            mode,
+            threshold: self.threshold,
+        };
         let mut predictor = Predictor::new(&model, settings)?;
         let batches = self.data.stream()?;
         files::write(self.output.as_deref(), |out| {
-            batches.enumerate().try_for_each(|(index, batch)| {
-                write_answers(&mut predictor, &batch?, index == 0, out)
+            let mut is_first = true;
+            predictor.answer_all(batches, |table, answers| {
+                write(table, answers, std::mem::take(&mut is_first), out)
             })
         })?;
         print_notices(predictor.notices());
@@ -55,7 +64,10 @@ pub(crate) fn write_answers(
     with_header: bool,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let answers = predictor.answer(table)?;
+    write(table, &predictor.answer(table)?, with_header, out)
+}
+
+fn write(table: &Table, answers: &Answers, with_header: bool, out: &mut dyn Write) -> Result<()> {
     if with_header {
         table.write_header(&answers.numbers, &answers.texts, &mut *out)?;
     }

@@ -1,9 +1,10 @@
 //! Seeded draws of rows, and quantiles.
 
-use gloaming_kernel::Tiles;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+
+use crate::fitting::training::Weighted;
 
 /// `0..rows` in a seeded random order.
 pub(crate) fn shuffled(rows: usize, seed: u64) -> Vec<usize> {
@@ -27,7 +28,7 @@ pub(crate) fn sample(rows: usize, most: usize, seed: u64) -> Vec<usize> {
 pub(crate) const SEARCHED_ROWS: usize = 20_000;
 
 /// All the rows, or a seeded sample of [`SEARCHED_ROWS`] of them.
-pub(crate) fn searched(tiles: &Tiles, seed: u64) -> Tiles {
+pub(crate) fn searched(tiles: &Weighted, seed: u64) -> Weighted {
     tiles.select(&sample(tiles.rows(), SEARCHED_ROWS, seed))
 }
 

@@ -1,127 +1,139 @@
-//! Fitting regressions and classifiers.
+//! Fitting regressions and classifiers, and their answers.
 
-use gloaming::models::{
-    Anfis, Contexts, CrossValidation, Granular, Order, Start, Tsk, Vsr, WangMendel,
+use gloaming::models::{self, Dataset, Inputs, Levels};
+use gloaming::{
+    AnyFit, Columns, FitRequest, LabelType, LearnedAnswers, PredictSettings, Predictor,
 };
-use gloaming::{Classification, Examples, Fit, Given, Learner};
-use numpy::PyReadonlyArray1;
+use ndarray::Array2;
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::arrays::{MatrixIn, VectorIn};
-use crate::model::Model;
-use crate::options::{Options, Several};
-use crate::{refusal, texts, work};
+use crate::arrays::{MatrixIn, NamedColumns, VectorIn, table};
+use crate::model::{Model, Noticed};
+use crate::settings::{failure, given, warnings};
+use crate::work;
 
-/// The names of the inputs and of the target.
-type Names = (Vec<String>, String);
+/// The names of some levels, and each row's position among them.
+type Coded<'py> = (Vec<String>, PyReadonlyArray1<'py, u32>);
 
+#[derive(FromPyObject)]
+enum Target<'py> {
+    Numbers(VectorIn<'py>),
+    Classes(Coded<'py>),
+}
+
+#[derive(FromPyObject)]
+enum Rows<'py> {
+    Array(MatrixIn<'py>),
+    Table(NamedColumns<'py>),
+}
+
+fn levels((names, codes): &Coded) -> PyResult<Levels> {
+    Levels::new(names.clone(), codes.as_array().to_vec()).map_err(failure)
+}
+
+fn finished(mut fit: AnyFit, label_type: Option<LabelType>) -> (Model, Vec<String>) {
+    if let AnyFit::Classes(fit) = &mut fit {
+        fit.named.label_type = label_type;
+    }
+    let notices = warnings(fit.notices());
+    (Model::with_report(fit.model(), fit), notices)
+}
+
+/// `names` are those of the inputs and of the target, and `by_row` has any weights and subjects.
 #[pyfunction]
-pub(crate) fn regress(
-    py: Python,
-    learner: &str,
-    x: MatrixIn,
-    y: VectorIn,
-    names: Names,
-    options: Options,
-) -> PyResult<(Model, Vec<String>)> {
-    let (learners, validation) = ([self::learner(learner, &options)?], validation(&options)?);
-    let (inputs, target) = (names.0.into_iter().map(Into::into).collect(), names.1);
-    let examples = Examples { x: x.as_array(), y: y.as_array(), inputs, target };
-    let fit =
-        work::run(py, |progress| Fit::of_examples(examples, &learners, validation, progress))?;
-    let (model, notices) = (gloaming::Model::Regression(fit.named.clone()), texts(&fit.notices));
-    Ok((Model::with_report(model, fit), notices))
-}
-
-#[pyfunction]
-pub(crate) fn classify(
+fn fit_array(
     py: Python,
     x: MatrixIn,
-    y: PyReadonlyArray1<usize>,
-    names: Names,
-    classes: Vec<String>,
-    options: Options,
-) -> PyResult<(Model, Vec<String>)> {
-    let (learner, validation) = (vsr(&options)?, validation(&options)?);
-    let (inputs, target) = (names.0.into_iter().map(Into::into).collect(), names.1);
-    let examples = Examples { x: x.as_array(), y: y.as_array(), inputs, target };
-    let fit = work::run(py, |progress| {
-        Classification::of_examples(examples, classes, &learner, validation, progress)
-    })?;
-    let (model, notices) = (gloaming::Model::Classifier(fit.named.clone()), texts(&fit.notices));
-    Ok((Model::with_report(model, fit), notices))
-}
-
-fn validation(options: &Options) -> PyResult<Option<CrossValidation>> {
-    let seed = options.get("random_state")?;
-    Ok(options
-        .get("cv")?
-        .map(|folds| CrossValidation::new(folds).given(seed, CrossValidation::seed)))
-}
-
-fn learner(name: &str, options: &Options) -> PyResult<Learner> {
-    let (seed, max_rules) = (options.get("random_state")?, options.get("max_rules")?);
-    Ok(match name {
-        "tsk" => Learner::Tsk(Tsk::new().given(seed, Tsk::seed).given(max_rules, Tsk::max_rules)),
-        "anfis" => Learner::Anfis(anfis(options)?.given(seed, Anfis::seed)),
-        "mamdani" => Learner::Mamdani(
-            WangMendel::new()
-                .given(seed, WangMendel::seed)
-                .given(max_rules, WangMendel::max_rules)
-                .given(terms(options)?, WangMendel::terms),
-        ),
-        "igm" => Learner::Granular(granular(Granular::incremental(), options)?),
-        "linguistic" => Learner::Granular(granular(Granular::linguistic(), options)?),
-        "vsr" => Learner::Vsr(vsr(options)?),
-        "linear" => Learner::Linear,
-        _ => return Err(refusal(format!("there is no learner `{name}`"))),
-    })
-}
-
-fn terms(options: &Options) -> PyResult<Option<Vec<usize>>> {
-    Ok(options.get("terms_per_input")?.map(|Several(counts)| counts))
-}
-
-fn anfis(options: &Options) -> PyResult<Anfis> {
-    options.at_most_one(&["terms_per_input", "radius", "n_rules"])?;
-    let start = (terms(options)?.map(Start::Grid))
-        .or(options.get("radius")?.map(|radius| Start::Subtractive { radius }))
-        .or(options.get("n_rules")?.map(|rules| Start::Fcm { rules }));
-    Ok(Anfis::new()
-        .given(start, Anfis::start)
-        .given(options.get("epochs")?, Anfis::epochs)
-        .given(options.flag("zero_order")?.then_some(Order::Zero), Anfis::order))
-}
-
-fn granular(settings: Granular, options: &Options) -> PyResult<Granular> {
-    options.at_most_one(&["n_contexts", "peaks"])?;
-    let count = options.get("n_contexts")?.unwrap_or(Contexts::DEFAULT_COUNT);
-    let contexts = match options.get("peaks")? {
-        Some(_) if options.flag("even")? => {
-            return Err(refusal("give either even or peaks, not both"));
-        }
-        Some(peaks) => Contexts::Peaks(peaks),
-        None if options.flag("even")? => Contexts::Even(count),
-        None => Contexts::Quantiles(count),
+    y: Target,
+    names: (Vec<String>, String),
+    by_row: (Option<VectorIn>, Option<Coded>),
+    options: &Bound<PyDict>,
+) -> Noticed<Model> {
+    let mut given = given(options)?;
+    let label_type = given.take("label_type").map_err(failure)?;
+    let request = FitRequest::read(given).map_err(failure)?;
+    let target = match &y {
+        Target::Numbers(numbers) => models::Column::numbers(names.1, numbers.as_array()),
+        Target::Classes(classes) => models::Column::levels(names.1, levels(classes)?),
     };
-    Ok(settings
-        .contexts(contexts)
-        .given(options.get("n_clusters")?, Granular::clusters)
-        .given(options.named("recipe")?, Granular::recipe)
-        .given(options.get("random_state")?, Granular::seed)
-        .when(options.flag("choose_size")?, Granular::choose_size))
+    let (x, weights) = (x.as_array(), by_row.0.map(|weights| weights.as_array().to_vec()));
+    let subjects = by_row.1.as_ref().map(levels).transpose()?;
+    let fit = work::run(py, |progress| {
+        let mut data = Dataset::new(Inputs::from(x).named(names.0)?, target)?;
+        if let Some(weights) = weights {
+            data = data.with_weights(weights)?;
+        }
+        if let Some(subjects) = subjects {
+            data = data.with_subjects(subjects)?;
+        }
+        AnyFit::of_dataset(&data, &request, progress)
+    })?;
+    Ok(finished(fit, label_type))
 }
 
-fn vsr(options: &Options) -> PyResult<Vsr> {
-    Ok(Vsr::new()
-        .when(options.flag("published")?, Vsr::published)
-        .given(options.get("terms_per_input")?, Vsr::terms)
-        .given(options.get("frequency")?, Vsr::frequency)
-        .given(options.get("max_rules")?, Vsr::max_rules)
-        .given(options.get("random_state")?, Vsr::seed))
+#[pyfunction]
+fn fit_table(
+    py: Python,
+    columns: NamedColumns,
+    target: &str,
+    options: &Bound<PyDict>,
+) -> Noticed<Model> {
+    let mut given = given(options)?;
+    let label_type = given.take("label_type").map_err(failure)?;
+    let mut choice = Columns::default();
+    for (key, names) in [
+        ("inputs", &mut choice.inputs),
+        ("ignore", &mut choice.ignore),
+        ("levels", &mut choice.levels),
+    ] {
+        *names = given.take(key).map_err(failure)?.unwrap_or_default();
+    }
+    let (request, table) = (FitRequest::read(given).map_err(failure)?, table(columns)?);
+    let fit = work::run(py, |progress| AnyFit::new(&table, target, &choice, &request, progress))?;
+    Ok(finished(fit, label_type))
+}
+
+/// A learned model's `values`, and whichever of `scores`, `probabilities`, `feet`, `bounds` and `explanations` it gives.
+#[pyfunction]
+#[pyo3(signature = (model, rows, interval=None, explain=false, threshold=None))]
+fn answers<'py>(
+    py: Python<'py>,
+    model: &Model,
+    rows: Rows,
+    interval: Option<f64>,
+    explain: bool,
+    threshold: Option<f64>,
+) -> Noticed<Bound<'py, PyDict>> {
+    let settings = PredictSettings { interval, explain, threshold, ..PredictSettings::default() };
+    let mut predictor = Predictor::new(&model.model, settings).map_err(failure)?;
+    let LearnedAnswers { predictions, bounds, explanations, .. } = match rows {
+        Rows::Array(x) => {
+            let x = x.as_array();
+            work::run(py, |_| predictor.answer_array(x))?
+        }
+        Rows::Table(columns) => {
+            let table = table(columns)?;
+            work::run(py, |_| predictor.answer_learned(&table))?
+        }
+    };
+    let found = PyDict::new(py);
+    found.set_item("values", predictions.values.into_pyarray(py))?;
+    let scores = if predictions.are_probabilities { "probabilities" } else { "scores" };
+    for (key, array) in [
+        (scores, predictions.scores),
+        ("feet", predictions.feet.map(Array2::from)),
+        ("bounds", bounds.map(Array2::from)),
+    ] {
+        array.map_or(Ok(()), |array| found.set_item(key, array.into_pyarray(py)))?;
+    }
+    found.set_item("explanations", explanations)?;
+    Ok((found, warnings(predictor.notices())))
 }
 
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(classify, module)?)?;
-    module.add_function(wrap_pyfunction!(regress, module)?)
+    module.add_function(wrap_pyfunction!(fit_array, module)?)?;
+    module.add_function(wrap_pyfunction!(fit_table, module)?)?;
+    module.add_function(wrap_pyfunction!(answers, module)?)
 }

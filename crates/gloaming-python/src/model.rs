@@ -2,13 +2,13 @@
 
 use gloaming::cluster::Clusters;
 use gloaming::inference::Mode;
-use gloaming::{Clustering, Error, Model as Any, Notice, PredictSettings, Predictor};
+use gloaming::{Clustering, Model as Any, Notice, PredictSettings, Predictor};
 use gloaming_report::Report;
-use ndarray::{Array2, ArrayView2, Axis};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
 
 use crate::arrays::{Matrix, MatrixIn, NamedColumns, Vector, indices, table};
+use crate::settings::warnings;
 use crate::{refusal, texts, work};
 
 #[pyclass(frozen, module = "gloaming._native")]
@@ -41,24 +41,6 @@ impl Model {
             return Err(refusal("this model has no clusters"));
         };
         Ok(&named.clusters)
-    }
-
-    /// A column for each output or class, and how many rows are extrapolated and unanswered.
-    fn outputs(&self, x: ArrayView2<f64>, mode: Mode) -> Result<(Array2<f64>, [usize; 2]), Error> {
-        Ok(match (&self.model, mode) {
-            (Any::Regression(regression), Mode::Exact) => {
-                let answers = regression.model.predict(x)?;
-                (answers.values.insert_axis(Axis(1)), [answers.extrapolated, 0])
-            }
-            (Any::Classifier(named), Mode::Exact) => {
-                let answers = named.model.predict(x)?;
-                (answers.scores, [answers.extrapolated, 0])
-            }
-            (model, _) => {
-                let answers = model.rules()?.predict_in(mode, x)?;
-                (answers.values, [answers.extrapolated, answers.unanswered])
-            }
-        })
     }
 }
 
@@ -128,27 +110,32 @@ impl Model {
         explain: bool,
     ) -> Noticed<(Vec<(String, Vector<'py>)>, Vec<(String, Vec<String>)>)> {
         let (table, settings) =
-            (table(columns)?, PredictSettings { interval, explain, mode: Mode::Exact });
+            (table(columns)?, PredictSettings { interval, explain, ..PredictSettings::default() });
         let (answers, notices) = work::run(py, |_| {
             let mut predictor = Predictor::new(&self.model, settings)?;
-            Ok((predictor.answer(&table)?, texts(predictor.notices())))
+            Ok((predictor.answer(&table)?, warnings(predictor.notices())))
         })?;
-        let numbers =
-            answers.numbers.into_iter().map(|own| (own.name, PyArray1::from_vec(py, own.values)));
-        let texts = answers.texts.into_iter().map(|own| (own.name, own.values));
+        let numbers = answers
+            .numbers
+            .into_iter()
+            .map(|column| (column.name, PyArray1::from_vec(py, column.values)));
+        let texts = answers.texts.into_iter().map(|column| (column.name, column.values));
         Ok(((numbers.collect(), texts.collect()), notices))
     }
 
     fn predict<'py>(&self, py: Python<'py>, x: MatrixIn, matlab: bool) -> Noticed<Matrix<'py>> {
         let (x, mode) = (x.as_array(), if matlab { Mode::Matlab } else { Mode::Exact });
-        let (values, [extrapolated, unanswered]) = work::run(py, |_| self.outputs(x, mode))?;
-        let far = (extrapolated > 0).then(|| Notice::Extrapolated(extrapolated).to_string());
-        let none = (unanswered > 0).then(|| {
+        let answers = work::run(py, |_| Ok(self.model.rules()?.predict_in(mode, x)?))?;
+        let far = (answers.extrapolated > 0).then_some(Notice::Extrapolated(answers.extrapolated));
+        let defaulted = (answers.defaulted > 0).then_some(Notice::Defaulted(answers.defaulted));
+        let mut notices = warnings(&far.into_iter().chain(defaulted).collect::<Vec<_>>());
+        notices.extend((answers.unanswered > 0).then(|| {
             format!(
-                "no answer for {unanswered} of the rows, where an input is missing or no rule fires"
+                "no answer for {} of the rows, where an input is missing or no rule fires",
+                answers.unanswered
             )
-        });
-        Ok((values.into_pyarray(py), far.into_iter().chain(none).collect()))
+        }));
+        Ok((answers.values.into_pyarray(py), notices))
     }
 
     fn evaluate(&self, x: Vec<f64>) -> PyResult<Vec<Option<f64>>> {
@@ -156,25 +143,14 @@ impl Model {
         evaluator.evaluate(&x).map(<[_]>::to_vec).map_err(refusal)
     }
 
-    fn half_width(&self, level: f64) -> PyResult<f64> {
-        let Any::Regression(regression) = &self.model else {
-            return Err(refusal(Error::NoIntervals));
-        };
-        regression.half_width(level).map_err(|error| match error {
-            Error::NotValidated => refusal(format!("{error}; fit it with cv=5")),
-            other => refusal(other),
-        })
-    }
-
-    fn feet<'py>(&self, py: Python<'py>, x: MatrixIn) -> PyResult<Matrix<'py>> {
-        let (x, crisp) = (x.as_array(), || refusal("only a granular model's answers have feet"));
-        let Any::Regression(regression) = &self.model else { return Err(crisp()) };
-        let feet = work::run(py, |_| Ok(regression.model.predict(x)?.feet))?;
-        Ok(Array2::from(feet.ok_or_else(crisp)?).into_pyarray(py))
-    }
-
     fn classes(&self) -> Vec<&str> {
         if let Any::Classifier(named) = &self.model { named.classes() } else { Vec::new() }
+    }
+
+    /// What the classes' names stand for, if that is known.
+    fn label_type(&self) -> Option<String> {
+        let Any::Classifier(named) = &self.model else { return None };
+        serde_json::json!(named.label_type).as_str().map(String::from)
     }
 
     fn centers<'py>(&self, py: Python<'py>) -> PyResult<Matrix<'py>> {

@@ -72,7 +72,12 @@ fn pool() -> PyResult<&'static ThreadPool> {
     if let Some((_, pool)) = known.filter(|&(owner, _)| owner == process) {
         return Ok(pool);
     }
-    let pool =
-        ThreadPoolBuilder::new().build().map_err(|why| PyRuntimeError::new_err(why.to_string()))?;
+    // joblib tells its workers how many threads they may use by OpenMP's variable. Zero is every core.
+    let limit = |name| std::env::var(name).ok()?.parse().ok();
+    let threads = limit("RAYON_NUM_THREADS").or_else(|| limit("OMP_NUM_THREADS")).unwrap_or(0);
+    let pool = ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|why| PyRuntimeError::new_err(why.to_string()))?;
     Ok(known.insert((process, Box::leak(Box::new(pool)))).1)
 }

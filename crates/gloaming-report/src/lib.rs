@@ -2,14 +2,12 @@
 
 mod allometry;
 mod causal;
-mod classes;
 mod clusters;
 mod document;
-mod granules;
 
 mod html;
+mod learned;
 mod plot;
-mod regression;
 mod rules;
 mod text;
 
@@ -18,6 +16,7 @@ use gloaming::{Model, Notice};
 pub use serde_json::Value;
 
 use crate::document::{Describe, Document};
+use crate::learned::{classes, regression};
 
 /// A result that can be shown: a [`Fit`](gloaming::Fit), a [`Classification`](gloaming::Classification),
 /// a [`Clustering`](gloaming::Clustering), a [`AllometryFit`](gloaming::AllometryFit), a
@@ -53,7 +52,7 @@ impl Describe for Model {
     fn document(&self) -> Document {
         match self {
             Self::Regression(regression) => regression::document(regression, None),
-            Self::Classifier(named) => classes::document(named),
+            Self::Classifier(named) => classes::document(named, None),
             Self::Rules(system) => rules::written::document(system),
             Self::Clusters(clusters) => clusters::document(clusters, None),
             Self::Allometry(model) => allometry::document(model, None),

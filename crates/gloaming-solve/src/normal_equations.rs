@@ -54,6 +54,12 @@ impl NormalEquations {
         backend::add_gram(&mut self.gram, size, Strip::flatten(design_and_targets));
     }
 
+    /// The product of two columns, where the targets follow the unknowns.
+    #[inline]
+    pub fn product(&self, a: usize, b: usize) -> f64 {
+        self.gram[a.min(b) * (self.unknowns + self.targets) + a.max(b)]
+    }
+
     /// The equations of both sets of rows.
     #[must_use]
     pub fn merge(self, other: &Self) -> Self {

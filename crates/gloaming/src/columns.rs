@@ -1,22 +1,24 @@
 //! Which of a table's columns a model uses.
 
-mod passed_over;
+mod excluded;
 mod suspects;
+mod texts;
 mod values;
 
 use gloaming_table::{Content, Table};
 
-pub(crate) use self::passed_over::words;
+pub use self::excluded::Exclusion;
+pub(crate) use self::excluded::{counts_rows, words};
 pub(crate) use self::suspects::{twin_levels, wild_value};
-pub(crate) use self::values::{Values, as_number, levels};
-use crate::series::{Clock, check_order};
+pub(crate) use self::texts::text_exclusion;
+pub(crate) use self::values::{Values, as_number, levels, numbers, numbers_or_truths};
 use crate::{Error, Notice};
 
 /// Which of a table's columns are inputs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Columns {
-    /// The inputs, in order. A column of text enters as an indicator for each of its levels. If
-    /// this is empty, every column of numbers is an input, unless it numbers the rows.
+    /// The inputs, in order. If this is empty, every column is an input unless it has another role or an
+    /// [`Exclusion`]; columns of text only for a learner.
     pub inputs: Vec<String>,
     /// Columns that are not inputs.
     pub ignore: Vec<String>,
@@ -25,124 +27,123 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// The inputs' positions, of which there is at least one.
+    /// The inputs' positions for a method that needs complete rows, of which there is at least one.
     pub(crate) fn positions(
         &self,
         table: &Table,
         target: Option<usize>,
         notices: &mut Vec<Notice>,
     ) -> Result<Vec<usize>, Error> {
-        let mut inputs = self.candidates(table, target, notices)?;
+        let roles: Vec<_> = target.map(|column| (column, "the target")).into_iter().collect();
+        let mut inputs = self.candidates(table, &roles, false, notices)?;
         if self.inputs.is_empty() {
-            let counts = |column| {
-                passed_over::counts(table, column)
-                    .then(|| Notice::RowNumbers(table.name(column).into()))
-            };
-            // One such column would cost the fit most of its rows.
-            let sparse = |column| {
-                let (missing, rows) = (passed_over::gaps(table, column), table.rows());
-                let allowed =
-                    rows.midpoint(target.map_or(0, |target| passed_over::gaps(table, target)));
-                (missing > allowed).then(|| Notice::SparseColumn {
-                    column: table.name(column).into(),
-                    missing,
-                    rows,
-                })
-            };
-            leave_out_some(&mut inputs, sparse, notices);
-            leave_out_some(&mut inputs, counts, notices);
+            let as_text = find_all(table, &self.levels)?;
+            let texts = inputs.extract_if(.., |column| {
+                table.content(*column) == Content::Text && !as_text.contains(column)
+            });
+            let texts: Vec<_> = texts.map(|column| table.name(column).to_owned()).collect();
+            notices.extend(
+                (!texts.is_empty())
+                    .then_some(Notice::Excluded { columns: texts, reason: Exclusion::Text }),
+            );
+            exclude_sparse(table, target, &mut inputs, notices);
         }
         if inputs.is_empty() { Err(Error::NoInputs) } else { Ok(inputs) }
     }
 
-    /// The positions of the columns that go with the target of a series.
-    pub(crate) fn positions_in_series(
+    /// The named inputs, or else all columns that have none of the other `roles`, and that neither their name
+    /// nor their numbers exclude. With `keep_numbers`, no column of numbers is excluded.
+    pub(crate) fn candidates(
         &self,
         table: &Table,
-        target: usize,
+        roles: &[(usize, &'static str)],
+        keep_numbers: bool,
         notices: &mut Vec<Notice>,
     ) -> Result<Vec<usize>, Error> {
-        let mut inputs = self.candidates(table, None, notices)?;
-        inputs.retain(|&column| column != target);
-        let ignored = find_all(table, &self.ignore)?;
-        let others = (0..table.names().len()).filter(|j| *j != target && !ignored.contains(j));
-        let clocks: Vec<_> = others.filter_map(|column| Clock::of(table, column)).collect();
-        notices.extend(check_order(table, &clocks)?);
-        if self.inputs.is_empty() {
-            let times =
-                inputs.extract_if(.., |column| clocks.iter().any(|own| own.column == *column));
-            notices.extend(times.map(|column| Notice::RowNumbers(table.name(column).into())));
-        }
-        Ok(inputs)
-    }
-
-    /// Reads a column as its content or [`levels`](Self::levels) says.
-    pub(crate) fn values<'a>(&self, table: &'a Table, column: usize) -> Result<Values<'a>, Error> {
-        if table.content(column) == Content::Text
-            || find_all(table, &self.levels)?.contains(&column)
-        {
-            return Ok(Values::Levels(table.texts(column)?));
-        }
-        Values::numbers(table, column)
-    }
-
-    fn candidates(
-        &self,
-        table: &Table,
-        target: Option<usize>,
-        notices: &mut Vec<Notice>,
-    ) -> Result<Vec<usize>, Error> {
-        let (mut inputs, ignored) =
-            (find_all(table, &self.inputs)?, find_all(table, &self.ignore)?);
+        let mut inputs = find_all(table, &self.inputs)?;
+        let (ignored, as_text) = (find_all(table, &self.ignore)?, find_all(table, &self.levels)?);
+        let role = |column: usize| {
+            let ignored = ignored.contains(&column).then_some("ignored");
+            roles.iter().find(|role| role.0 == column).map(|role| role.1).or(ignored)
+        };
         for (place, &column) in inputs.iter().enumerate() {
-            let second = match () {
-                () if Some(column) == target => "the target",
-                () if ignored.contains(&column) => "ignored",
-                () if inputs[..place].contains(&column) => "another input",
-                () => continue,
-            };
-            let column = table.name(column).into();
-            return Err(Error::TwoRoles { column, first: "an input", second });
+            if let Some(second) =
+                role(column).or(inputs[..place].contains(&column).then_some("another input"))
+            {
+                return Err(Error::TwoRoles {
+                    column: table.name(column).into(),
+                    first: "an input",
+                    second,
+                });
+            }
         }
         if !inputs.is_empty() {
             return Ok(inputs);
         }
 
-        let (mut texts, mut answers) = (Vec::new(), Vec::new());
-        for (column, name) in table.names().enumerate() {
-            match table.content(column) {
-                _ if Some(column) == target || ignored.contains(&column) => {}
-                Content::Nothing if table.is_unnamed(column) => {}
-                Content::Nothing => notices.push(Notice::EmptyColumn(name.into())),
-                _ if passed_over::identifies(table, column) => {
-                    notices.push(Notice::RowNumbers(name.into()));
-                }
-                _ if passed_over::is_an_answer(table, column) => answers.push(name.to_owned()),
-                Content::Text => texts.push(name.to_owned()),
+        for (column, name) in
+            table.names().enumerate().filter(|&(column, _)| role(column).is_none())
+        {
+            let content = table.content(column);
+            let is_wanted =
+                as_text.contains(&column) || (keep_numbers && content == Content::Numbers);
+            match excluded::exclusion(table, column).filter(|_| !is_wanted) {
+                _ if content == Content::Nothing && table.is_unnamed(column) => {}
+                Some(reason) => Notice::exclude(name, reason, notices),
                 // Found by name, so that a repeated name is refused now and not by `predict`.
-                Content::Numbers => inputs.push(table.find(name)?),
+                None => inputs.push(table.find(name)?),
+            }
+            if inputs.last() == Some(&column)
+                && content == Content::Numbers
+                && !as_text.contains(&column)
+            {
+                table
+                    .numbers(column)
+                    .map_err(|cause| Error::UnnamedColumn { column: name.into(), cause })?;
             }
         }
-        notices.extend((!texts.is_empty()).then_some(Notice::TextColumns(texts)));
-        notices.extend((!answers.is_empty()).then_some(Notice::AnswerColumns(answers)));
         Ok(inputs)
+    }
+
+    /// Whether a column is read as text, by its content or by [`levels`](Self::levels).
+    pub(crate) fn is_text(&self, table: &Table, column: usize) -> Result<bool, Error> {
+        Ok(table.content(column) == Content::Text || self.names_as_text(table, column)?)
+    }
+
+    pub(crate) fn names_as_text(&self, table: &Table, column: usize) -> Result<bool, Error> {
+        Ok(find_all(table, &self.levels)?.contains(&column))
+    }
+
+    pub(crate) fn values<'a>(&self, table: &'a Table, column: usize) -> Result<Values<'a>, Error> {
+        if self.is_text(table, column)? {
+            return Ok(Values::Levels(table.texts(column)?));
+        }
+        Ok(Values::Numbers(numbers(table, column)?.into()))
     }
 }
 
-fn find_all(table: &Table, names: &[String]) -> Result<Vec<usize>, Error> {
+pub(crate) fn find_all(table: &Table, names: &[String]) -> Result<Vec<usize>, Error> {
     Ok(names.iter().map(|name| table.find(name)).collect::<Result<_, _>>()?)
 }
 
-/// Leaves out the inputs that have a `reason`, unless all of them do.
-fn leave_out_some(
+/// Leaves out the inputs that would cost a fit of complete rows most of them, unless all would.
+fn exclude_sparse(
+    table: &Table,
+    target: Option<usize>,
     inputs: &mut Vec<usize>,
-    reason: impl Fn(usize) -> Option<Notice>,
     notices: &mut Vec<Notice>,
 ) {
-    let reasons: Vec<_> = inputs.iter().map(|&column| reason(column)).collect();
-    if reasons.iter().any(Option::is_none) {
-        *inputs =
-            inputs.iter().zip(&reasons).filter(|(_, own)| own.is_none()).map(|(j, _)| *j).collect();
-        notices.extend(reasons.into_iter().flatten());
+    let gaps = |column| {
+        table.numbers(column).map_or(0, |values| values.iter().filter(|x| x.is_nan()).count())
+    };
+    let allowed = table.rows().midpoint(target.map_or(0, gaps));
+    if inputs.iter().any(|&column| gaps(column) <= allowed) {
+        for column in inputs.extract_if(.., |column| gaps(*column) > allowed) {
+            Notice::exclude(
+                table.name(column),
+                Exclusion::Sparse { missing: gaps(column), rows: table.rows() },
+                notices,
+            );
+        }
     }
 }

@@ -1,4 +1,6 @@
-//! From a table's named columns to an array.
+//! From a table's named columns to an array of its complete rows.
+
+use std::collections::BTreeSet;
 
 use gloaming_inference::Name;
 use gloaming_table::Table;
@@ -7,12 +9,12 @@ use rayon::prelude::*;
 
 use crate::columns::{Values, twin_levels, wild_value};
 use crate::limits::MAX_VALUES;
-use crate::series::{Lags, lagged_columns};
+use crate::series::Lags;
 use crate::{Columns, Error, Notice, Places};
 
 /// If missing values leave fewer rows than this, it is they that the user must hear of.
 const MIN_ROWS: usize = 3;
-const LISTED_SUSPECTS: usize = 5;
+pub(crate) const LISTED_SUSPECTS: usize = 5;
 
 /// A column that a model uses.
 pub(crate) struct Column<'a> {
@@ -37,7 +39,6 @@ impl<'a> Column<'a> {
 pub(crate) struct Selection<'a> {
     /// The inputs, then the target if there is one.
     pub columns: Vec<Column<'a>>,
-    pub lags: Lags,
     pub rows: Vec<usize>,
     pub notices: Vec<Notice>,
 }
@@ -53,54 +54,35 @@ impl<'a> Selection<'a> {
             (target.map(|name| table.find(name)).transpose()?, Notice::of_table(table));
         let positions = columns.positions(table, target, &mut notices)?.into_iter().chain(target);
         let columns = positions.map(|column| Column::read(table, columns, column));
+        table.check_room(2 * columns.size_hint().0 + 8)?;
         Self::complete(table, columns.collect::<Result<_, _>>()?, Lags::new(), notices)
-    }
-
-    /// As `new`, but with any `lags` the inputs are earlier values of the target and the others.
-    pub(crate) fn lagged(
-        table: &'a Table,
-        columns: &Columns,
-        target: &str,
-        lags: &[usize],
-    ) -> Result<Self, Error> {
-        if lags.is_empty() {
-            return Self::new(table, columns, Some(target));
-        }
-        let (target, mut notices) = (table.find(target)?, Notice::of_table(table));
-        let others = columns.positions_in_series(table, target, &mut notices)?;
-        let (mut lagged, lags) = lagged_columns(table, columns, target, &others, lags)?;
-        lagged.push(Column::read(table, columns, target)?);
-        Self::complete(table, lagged, lags, notices)
     }
 
     pub(crate) fn complete(
         table: &Table,
         columns: Vec<Column<'a>>,
-        lags: Lags,
+        _: Lags,
         mut notices: Vec<Notice>,
     ) -> Result<Self, Error> {
-        let (rows, mut skipped) = complete_rows(table, columns.iter().map(|own| &own.values));
-        let without_past = lags.values().map(|lag| lag.steps).max().unwrap_or(0);
-        notices.extend((without_past > 0).then_some(Notice::NoPast(without_past)));
-        skipped.retain(|&row| row >= without_past);
-        if let Some(places) = Places::of(table, &skipped) {
-            let missing =
-                |own: &Column| skipped.iter().filter(|&&r| own.values.is_missing(r)).count();
-            let worst = columns.iter().map(|own| (missing(own), own.name.clone())).max();
-            let (missing, column) = worst.unwrap_or_default();
-            if rows.len() < MIN_ROWS.min(skipped.len()) {
-                return Err(Error::FewCompleteRows { column, missing, rows: table.rows() });
-            }
-            notices.push(Notice::SkippedRows { places, column });
-        }
+        let is_complete =
+            |&row: &usize| columns.iter().all(|column| !column.values.is_missing(row));
+        let (rows, skipped): (Vec<_>, Vec<_>) = (0..table.rows()).partition(is_complete);
+        let gaps = columns.iter().map(|column| {
+            (
+                column.name.as_str(),
+                skipped.iter().filter(|&&row| column.values.is_missing(row)).count(),
+            )
+        });
+        notices.extend(skipped_rows(table, rows.len(), &skipped, gaps)?);
         let suspect = |Column { name, values, .. }: &Column| match values {
-            _ if lags.get(name).is_some_and(|lag| lag.steps > 0) => None,
-            Values::Numbers(numbers) => wild_value(table, name, numbers, &rows),
-            Values::Levels(texts) => twin_levels(name, texts),
+            Values::Numbers(numbers) => wild_value(table, name, numbers, rows.iter().copied()),
+            Values::Levels(texts) => {
+                twin_levels(name, texts.iter().flatten().collect::<BTreeSet<_>>())
+            }
         };
         let suspects: Vec<_> = columns.par_iter().filter_map(suspect).collect();
         notices.extend(suspects.into_iter().take(LISTED_SUSPECTS));
-        Ok(Self { columns, lags, rows, notices })
+        Ok(Self { columns, rows, notices })
     }
 
     /// The names and the values of some of the columns, with an indicator for each level.
@@ -109,26 +91,24 @@ impl<'a> Selection<'a> {
         for Column { name, values, .. } in columns {
             inputs.extend(values.names(name, &self.rows)?.into_iter().map(|name| (name, values)));
         }
-        let x = gather(&inputs, &self.rows)?;
+        let x = by_columns(&self.rows, &inputs, |(name, values), row| values.get(row, name))?;
         Ok((inputs.into_iter().map(|(name, _)| name).collect(), x))
     }
 }
 
-/// The rows that have a value in all of these columns, and the others.
-pub(crate) fn complete_rows<'a>(
+/// The notice of some skipped rows, given how many of them each column lacks; or an error if they leave too few.
+pub(crate) fn skipped_rows<'a>(
     table: &Table,
-    columns: impl Iterator<Item = &'a Values<'a>>,
-) -> (Vec<usize>, Vec<usize>) {
-    let mut is_complete = vec![true; table.rows()];
-    for values in columns {
-        is_complete.iter_mut().enumerate().for_each(|(row, is)| *is &= !values.is_missing(row));
+    kept: usize,
+    skipped: &[usize],
+    gaps: impl Iterator<Item = (&'a str, usize)>,
+) -> Result<Option<Notice>, Error> {
+    let Some(places) = Places::of(table, skipped) else { return Ok(None) };
+    let (column, missing) = gaps.max_by_key(|column| column.1).unwrap_or_default();
+    if kept < MIN_ROWS.min(skipped.len()) {
+        return Err(Error::FewCompleteRows { column: column.into(), missing, rows: table.rows() });
     }
-    (0..table.rows()).partition(|&row| is_complete[row])
-}
-
-/// Some rows of some inputs, column after column as they are in the table.
-pub(crate) fn gather(inputs: &[(Name, &Values)], rows: &[usize]) -> Result<Array2<f64>, Error> {
-    by_columns(rows, inputs, |(name, values), row| values.get(row, name))
+    Ok(Some(Notice::SkippedRows { places, column: column.into() }))
 }
 
 /// An array of the `cell` for each of some rows and each column, made on all threads.
@@ -141,8 +121,8 @@ pub(crate) fn by_columns<C: Sync>(
     let mut x = Array2::zeros((rows.len(), columns.len()).f());
     let pairs: Vec<_> = x.columns_mut().into_iter().zip(columns).collect();
     pairs.into_par_iter().with_min_len(1 + 10_000 / rows.len().max(1)).for_each(
-        |(mut out, own)| {
-            out.iter_mut().zip(rows).for_each(|(out, &row)| *out = cell(own, row));
+        |(mut out, column)| {
+            out.iter_mut().zip(rows).for_each(|(out, &row)| *out = cell(column, row));
         },
     );
     Ok(x)

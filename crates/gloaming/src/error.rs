@@ -33,15 +33,33 @@ pub enum Error {
         readable(*value, 15)
     )]
     NotAMembership { place: Place, column: String, value: f64 },
-    #[error("{place}, column `{column}`: {value:e} is beyond the limit of ±1e300")]
+    #[error(
+        "{place}, column `{column}`: {value:e} is beyond the limit of ±1e300; use larger units"
+    )]
     TooLarge { place: Place, column: String, value: f64 },
-    #[error("no column is left to use as an input; name columns of text to use their levels")]
+    #[error("{place}, column `{column}`: a weight cannot be negative, but this is {}", readable(*value, 15))]
+    NegativeWeight { place: Place, column: String, value: f64 },
+    #[error("{cause}")]
+    UnnamedColumn { column: String, cause: gloaming_table::Error },
+    #[error(
+        "`{column}` counts the rows, and they are sorted by `{target}`, so it is either the cause or a leak"
+    )]
+    CauseOrLeak { column: String, target: String, inputs: String },
+    #[error("`{target}` must hold {expected} for this kind of fit")]
+    OtherTarget { target: String, expected: &'static str },
+    #[error("this model was not learned to predict a column")]
+    NotLearned,
+    #[error("this scorecard {0}, which a system of rules alone cannot hold; export it as SQL or C")]
+    CardBeyondRules(&'static str),
+    #[error("no column is left to use as an input")]
     NoInputs,
     #[error("no learner was given")]
     NoLearner,
     #[error("`{column}` cannot be both {first} and {second}")]
     TwoRoles { column: String, first: &'static str, second: &'static str },
-    #[error("`{column}` holds {levels} different values, and may have at most {limit}")]
+    #[error(
+        "`{column}` holds {levels} different values, and may have at most {limit}; merge the rarest, or choose another column"
+    )]
     TooManyLevels { column: String, levels: usize, limit: usize },
     #[error("`{0}` is different in every row, so it holds no classes")]
     NoClasses(String),
@@ -53,7 +71,7 @@ pub enum Error {
     ConstantOutcome(String),
     #[error("{rows} rows × {width} inputs are past the limit of {MAX_VALUES}; use fewer of either")]
     TooManyValues { rows: usize, width: usize },
-    #[error("a lag of {0} is past the limit of {MAX_LAG}")]
+    #[error("a lag of {0} is past the limit of {MAX_LAG}; thin the series out, and fit it again")]
     LongLag(usize),
     #[error("a lag of {steps} leaves none of the {rows} rows to learn from")]
     ShortSeries { steps: usize, rows: usize },
@@ -77,7 +95,7 @@ pub enum Error {
          mamdani, vsr and linear give"
     )]
     NotRules,
-    #[error("the file is past the limit of {} MB for a model", MAX_MODEL_BYTES >> 20)]
+    #[error("the file is past the limit of {} MB for a model; check that it is the model, and not the data", MAX_MODEL_BYTES >> 20)]
     LargeModel,
     #[error("this is not a saved gloaming model: {0}")]
     NotAModel(String),
@@ -112,6 +130,28 @@ impl Error {
         match self {
             Self::Table(error) => error.remedies(),
             Self::Allometry(error) => allometry_fit::remedies(error),
+            Self::UnnamedColumn { column, cause } => {
+                let ours = [
+                    Remedy::new("to read it as text", "levels"),
+                    Remedy::new("to leave it out", "ignore"),
+                ];
+                cause
+                    .remedies()
+                    .into_iter()
+                    .chain(ours.map(|remedy| remedy.value(column)))
+                    .collect()
+            }
+            Self::CauseOrLeak { column, inputs, .. } => vec![
+                Remedy::new("if it is a cause", "inputs").value(inputs),
+                Remedy::new("if it only numbers them", "ignore").value(column),
+            ],
+            Self::NoInputs => {
+                vec![Remedy::new("to use columns that are left out by default", "inputs")]
+            }
+            Self::NotValidated => vec![Remedy::new("when you fit it", "folds").value(5)],
+            Self::FewCompleteRows { column, .. } => {
+                vec![Remedy::new("if it is an input", "ignore").value(column)]
+            }
             Self::EmptyStep { line } => {
                 vec![Remedy::new("to leave it out", "skip_lines").value(line)]
             }

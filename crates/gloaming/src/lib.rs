@@ -2,17 +2,16 @@
 
 mod allometry_fit;
 mod causal;
-mod classification;
 mod clustering;
 mod columns;
 mod dataset;
 mod error;
 mod explain;
-mod fit;
 mod formats;
 mod given;
-mod learner;
+mod learning;
 pub mod limits;
+mod migration;
 mod model;
 mod notice;
 mod predict;
@@ -22,11 +21,9 @@ mod settings;
 
 pub use allometry_fit::*;
 pub use causal::*;
-pub use classification::{Classification, NamedClassifier};
 pub use clustering::*;
-pub use columns::Columns;
+pub use columns::{Columns, Exclusion};
 pub use error::Error;
-pub use fit::{Examples, Fit, FitSettings, NamedRegression, Validation};
 #[doc(hidden)]
 pub use given::Given;
 pub use gloaming_allometry as allometry;
@@ -37,11 +34,14 @@ pub use gloaming_models as models;
 pub use gloaming_sets as sets;
 pub use gloaming_solve as solve;
 pub use gloaming_table::{self as table, Remedy, Table};
-pub use learner::Learner;
+pub use learning::{
+    AnyFit, ClassValidation, Classification, Fit, FitRequest, FitSettings, LabelType, Learner,
+    NamedClassifier, NamedRegression, Validation,
+};
 pub use model::Model;
 pub use ndarray;
 pub use notice::{Notice, Places};
-pub use predict::{Answers, PredictSettings, Predictor};
+pub use predict::{Answers, LearnedAnswers, PredictSettings, Predictor};
 pub use rows::Rows;
 pub use series::{Lag, Lags};
 pub use settings::GivenSettings;

@@ -1,7 +1,7 @@
 //! The sizes past which a table or a saved model is refused. Those of files are in
 //! [`gloaming_table::limits`].
 
-/// The levels of a column of text that is an input.
+/// The levels of a column of text that is clustered, or is a causal condition.
 pub const MAX_LEVELS: usize = 30;
 /// The groups of an allometric analysis.
 pub const MAX_GROUPS: usize = 1000;

@@ -1,12 +1,12 @@
 //! Any model, and the format in which it is saved.
 
-use gloaming_inference::{Name, RuleSystem, Variable};
+use gloaming_inference::{Name, RuleSystem};
 use gloaming_models::Learned;
 use gloaming_table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::rows::History;
-use crate::series::check_lag;
+use crate::limits::MAX_LAG;
+use crate::migration::from_format_1;
 use crate::{
     Error, Lags, NamedAllometry, NamedClassifier, NamedClusters, NamedRegression, Notice, Rows,
 };
@@ -35,14 +35,6 @@ pub enum Model {
 struct File<M> {
     gloaming_format: u64,
     model: M,
-}
-
-/// All else that format 2 added is optional.
-fn from_format_1(mut file: serde_json::Value) -> serde_json::Value {
-    if let Some(allometry) = file.pointer_mut("/model/allometry") {
-        crate::allometry_fit::migrate_from_format_1(allometry);
-    }
-    file
 }
 
 impl Model {
@@ -78,35 +70,61 @@ impl Model {
         if let Self::Clusters(clusters) = self {
             clusters.check()?;
         }
-        self.lags().values().try_for_each(|lag| check_lag(lag.steps))
+        if let Some(learned) = self.learned()
+            && learned.classes().is_some() != matches!(self, Self::Classifier(_))
+        {
+            let expected = if learned.classes().is_some() { "numbers" } else { "classes" };
+            return Err(Error::OtherTarget { target: learned.target().into(), expected });
+        }
+        match self.lags().values().find(|lag| lag.steps > MAX_LAG) {
+            Some(lag) => Err(Error::LongLag(lag.steps)),
+            None => Ok(()),
+        }
     }
 
-    /// The rule system that gives the model's answers.
+    /// What a learner gave, unless the model is of another kind.
+    pub fn learned(&self) -> Option<&Learned> {
+        match self {
+            Self::Regression(NamedRegression { model, .. })
+            | Self::Classifier(NamedClassifier { model, .. }) => Some(model),
+            _ => None,
+        }
+    }
+
+    /// The rule system that gives the model's answers for complete rows.
     ///
     /// # Errors
-    /// If the model is of another kind.
+    /// If the model is of another kind, or is a scorecard with more to it than its rules.
     pub fn rules(&self) -> Result<&RuleSystem, Error> {
-        match self {
-            Self::Rules(system) => Ok(system),
-            Self::Regression(NamedRegression { model: Learned::Rules(own), .. }) => Ok(own.rules()),
-            Self::Classifier(named) => Ok(named.model.rules()),
-            _ => Err(Error::NotRules),
+        match (self, self.learned()) {
+            (Self::Rules(system), _) => Ok(system),
+            (_, Some(Learned::Scorecard(model))) => match model.card() {
+                card if card.classes.is_some() => {
+                    Err(Error::CardBeyondRules("gives probabilities"))
+                }
+                card if card.has_floor => Err(Error::CardBeyondRules("stops its answers at zero")),
+                _ if model.feeds().is_empty() => Err(Error::CardBeyondRules("has no inputs")),
+                _ if model.feeds().iter().any(|feed| feed.1.is_some()) => {
+                    Err(Error::CardBeyondRules("asks about text or gaps"))
+                }
+                _ => Ok(model.rules()),
+            },
+            (_, learned) => learned.and_then(Learned::blended_rules).ok_or(Error::NotRules),
         }
     }
 
     /// The inputs, in the order of the columns of the arrays that the model takes.
     pub fn inputs(&self) -> Vec<Name> {
-        let names = |inputs: &[Variable]| inputs.iter().map(|input| input.name.clone()).collect();
         match self {
-            Self::Regression(regression) => names(regression.model.inputs()),
-            Self::Classifier(named) => names(named.model.rules().inputs()),
-            Self::Rules(system) => names(system.inputs()),
+            Self::Regression(NamedRegression { model, .. })
+            | Self::Classifier(NamedClassifier { model, .. }) => learned_inputs(model),
+            Self::Rules(system) => system.inputs().iter().map(|input| input.name.clone()).collect(),
             Self::Clusters(named) => named.columns.clone(),
-            Self::Allometry(growth) => growth.inputs(),
+            Self::Allometry(allometry) => allometry.inputs(),
         }
     }
 
-    /// The names of the columns that a table needs for the model to answer.
+    /// The names of the columns that the model reads from a table.
     pub fn columns(&self) -> Vec<String> {
         if let Self::Allometry(allometry) = self {
             return allometry.columns();
@@ -129,13 +147,20 @@ impl Model {
         }
     }
 
-    /// The model's inputs from a table, by name, with a notice of any level that it has not seen.
+    /// The complete rows of a table as an array of the model's inputs, with a notice of any level that it has not seen.
     ///
     /// # Errors
     /// If the table lacks an input, or has text in a column of numbers.
     pub fn arrange(&self, table: &Table) -> Result<(Rows, Vec<Notice>), Error> {
-        let (inputs, mut notices) = (self.inputs(), Vec::new());
-        let rows = Rows::matching(table, &inputs, self.lags(), &mut History::new(), &mut notices)?;
-        Ok((rows, notices))
+        let mut notices = Vec::new();
+        Ok((Rows::matching(table, self.inputs(), &mut notices)?, notices))
+    }
+}
+
+/// A scorecard's columns, or the numbers and indicators that blended rules take.
+pub(crate) fn learned_inputs(model: &Learned) -> Vec<Name> {
+    match model.encoding() {
+        Some(encoding) => encoding.names().to_vec(),
+        None => model.sources().into_iter().map(|source| source.name.into()).collect(),
     }
 }

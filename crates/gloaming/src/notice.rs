@@ -1,27 +1,29 @@
 use std::fmt;
 
-use gloaming_inference::{FisNotice, Name, readable};
+use gloaming_inference::{FileNotice, Name, readable};
+use gloaming_models::Learned;
 use gloaming_table::{Place, Remedy, Table};
 
+use crate::Exclusion;
 use crate::rows::LISTED_LEVELS;
+
+const LISTED_COLUMNS: usize = 20;
 
 /// Something about a result that its user should know.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant explains its fields")]
 pub enum Notice {
-    /// These columns hold text, so they are not inputs.
-    TextColumns(Vec<String>),
-    /// This column holds no values.
-    EmptyColumn(String),
-    /// This column numbers the rows, so it is not an input.
-    RowNumbers(String),
+    /// These columns are not inputs, since they were not named as such.
+    Excluded { columns: Vec<String>, reason: Exclusion },
     /// This input holds one value, so it played no part.
     ConstantColumn(Name),
-    /// These columns are a model's answers, so they are not inputs.
-    AnswerColumns(Vec<String>),
-    /// This column lacks a value in so many of the rows that it is not an input.
-    SparseColumn { column: String, missing: usize, rows: usize },
+    /// This many rows are copies of others, and were kept with them in every split.
+    Copies(usize),
+    /// The model leans on a column with so many levels.
+    ManyLevels { column: String, levels: usize },
+    /// So few of a class's rows were found; and a threshold at which more would be.
+    MissedClass { class: String, found: usize, rows: usize, threshold: Option<f64> },
     /// This value lies very far from all others of its column.
     WildValue { place: Place, column: String, value: f64 },
     /// These two levels of a column differ in letter case alone.
@@ -38,7 +40,13 @@ pub enum Notice {
     NoPast(usize),
     /// These rows got no answer.
     UnansweredRows(Places),
-    /// The model has not seen this level, so its rows get no answer.
+    /// These rows were answered with stand-ins for their gaps.
+    FilledGaps(Places),
+    /// No rule fires for this many rows, so they got a default.
+    Defaulted(usize),
+    /// Errors were measured only this many steps ahead, so later forecasts have no bounds.
+    UnmeasuredSteps(usize),
+    /// The model has not seen this level, so it is a gap.
     UnknownLevel(Name),
     /// This many rows lie far from what the model was made for.
     Extrapolated(usize),
@@ -48,8 +56,8 @@ pub enum Notice {
     Causal(crate::CausalNotice),
     /// From the reader of a table.
     Table(gloaming_table::Notice),
-    /// From the reader of a `.fis` file.
-    Fis(FisNotice),
+    /// From the reader of a controller's file.
+    Fis(FileNotice),
     /// From the clustering.
     Cluster(gloaming_cluster::Notice),
     /// From the learner.
@@ -62,6 +70,16 @@ impl Notice {
         match self {
             Self::Table(notice) => notice.remedies(),
             Self::Allometry(notice) => notice.remedies(),
+            Self::Causal(notice) => notice.remedies(),
+            Self::MissedClass { threshold: Some(threshold), .. } => {
+                vec![
+                    Remedy::new("to find more at the cost of false alarms", "threshold")
+                        .value(readable(*threshold, 2)),
+                ]
+            }
+            Self::ManyLevels { column, .. } => {
+                vec![Remedy::new("to measure the error on new ones", "subject").value(column)]
+            }
             _ => Vec::new(),
         }
     }
@@ -70,17 +88,27 @@ impl Notice {
         table.notices().iter().cloned().map(Self::Table).collect()
     }
 
-    pub(crate) fn of_learner(notices: &[gloaming_models::Notice], inputs: &[Name]) -> Vec<Self> {
-        let has_levels = inputs.iter().any(|name| name.level.is_some());
-        let named = notices.iter().filter_map(|notice| match notice {
+    pub(crate) fn of_learner(model: &Learned) -> Vec<Self> {
+        let inputs = crate::model::learned_inputs(model);
+        let named = model.notices().iter().map(|notice| match notice {
             gloaming_models::Notice::ConstantColumn { column } => {
-                Some(Self::ConstantColumn(inputs[*column].clone()))
+                Self::ConstantColumn(inputs[*column].column.as_str().into())
             }
-            // A column's indicators always sum to 1, and the printed rules allow for it.
-            gloaming_models::Notice::DependentInputs if has_levels => None,
-            other => Some(Self::Learn(other.clone())),
+            other => Self::Learn(other.clone()),
         });
         named.collect()
+    }
+
+    /// Adds a column to the notice of those that are excluded for the same reason.
+    pub(crate) fn exclude(column: &str, reason: Exclusion, notices: &mut Vec<Self>) {
+        for notice in &mut *notices {
+            if let Self::Excluded { columns, reason: other } = notice
+                && *other == reason
+            {
+                return columns.push(column.into());
+            }
+        }
+        notices.push(Self::Excluded { columns: vec![column.into()], reason });
     }
 
     /// Joins a batch's notice with those of the batches before it.
@@ -88,11 +116,13 @@ impl Notice {
         let mut levels = 0;
         for other in &mut *earlier {
             match (other, &self) {
-                (Self::Extrapolated(total), Self::Extrapolated(rows)) => return *total += rows,
-                (Self::UnansweredRows(all), Self::UnansweredRows(lines)) => {
+                (Self::Extrapolated(total), Self::Extrapolated(rows))
+                | (Self::Defaulted(total), Self::Defaulted(rows)) => return *total += rows,
+                (Self::UnansweredRows(all), Self::UnansweredRows(lines))
+                | (Self::FilledGaps(all), Self::FilledGaps(lines)) => {
                     return all.extend(lines);
                 }
-                (other, own) if other == own => return,
+                (other, this) if other == this => return,
                 (Self::UnknownLevel(_), Self::UnknownLevel(_)) => levels += 1,
                 _ => {}
             }
@@ -115,7 +145,15 @@ impl Places {
     const LISTED: usize = 8;
 
     pub(crate) fn of(table: &Table, rows: &[usize]) -> Option<Self> {
-        let first = rows.iter().take(Self::LISTED).map(|&row| table.place(row)).collect();
+        Self::placed(rows, |row| table.place(row))
+    }
+
+    pub(crate) fn of_array(rows: &[usize]) -> Option<Self> {
+        Self::placed(rows, Place::Row)
+    }
+
+    fn placed(rows: &[usize], place: impl Fn(usize) -> Place) -> Option<Self> {
+        let first = rows.iter().copied().take(Self::LISTED).map(place).collect();
         (!rows.is_empty()).then_some(Self { count: rows.len(), first })
     }
 
@@ -142,32 +180,35 @@ fn plural(count: usize) -> &'static str {
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::TextColumns(names) => write!(
-                f,
-                "columns of text are not inputs unless named as such: `{}`",
-                names.join("`, `")
-            ),
-            Self::EmptyColumn(name) => write!(f, "`{name}` holds no values, so it is not an input"),
-            Self::RowNumbers(name) => {
-                write!(f, "`{name}` numbers the rows, so it is not an input unless named as such")
+            Self::Excluded { columns, reason } => {
+                let more = columns.len().saturating_sub(LISTED_COLUMNS);
+                write!(f, "`{}`", columns[..columns.len() - more].join("`, `"))?;
+                if more > 0 {
+                    write!(f, " and {more} more")?;
+                }
+                write!(f, " {}", reason.words(columns.len() > 1))
             }
             Self::ConstantColumn(name) => write!(f, "`{name}` is constant, so it plays no part"),
-            Self::AnswerColumns(names) => {
-                write!(
-                    f,
-                    "a model's answers are not inputs unless named as such: `{}`",
-                    names.join("`, `")
-                )
-            }
-            Self::SparseColumn { column, missing, rows } => write!(
+            Self::Copies(rows) => write!(
                 f,
-                "`{column}` lacks a value in {missing} of {rows} rows, so it is not an input unless \
-                 named as such"
+                "{rows} row{} repeat{} an earlier one; copies count as one piece of evidence, and are held out together",
+                plural(*rows),
+                if *rows == 1 { "s" } else { "" }
+            ),
+            Self::ManyLevels { column, levels } => write!(
+                f,
+                "the model leans on `{column}`, so its error holds for those {levels} levels alone, and will be larger for new ones"
+            ),
+            Self::MissedClass { class, found, rows, .. } => write!(
+                f,
+                "the model finds {} of the {rows} row{} of the class `{class}`, so its accuracy says little",
+                if *found == 0 { "none".into() } else { format!("only {found}") },
+                plural(*rows)
             ),
             Self::WildValue { place, column, value } => write!(
                 f,
-                "{place}, column `{column}`: {} is very far from all other values; check that it is \
-                 no slip, and no code for a missing value",
+                "{place}, column `{column}`: {} is very far from all other values; check it for a \
+                 typing error, or a code for a missing value",
                 readable(*value, 15)
             ),
             Self::TwinLevels { column, levels: [first, second] } => write!(
@@ -197,6 +238,19 @@ impl fmt::Display for Notice {
                     "no answer for {lines}, where an input is missing or unknown, or no rule fires"
                 )
             }
+            Self::FilledGaps(places) => {
+                write!(f, "answered {places} with stand-ins for missing or unknown inputs")
+            }
+            Self::Defaulted(rows) => write!(
+                f,
+                "no rule fires for {rows} row{}, so the answer there is the output's default, or as in MATLAB the middle of its range",
+                plural(*rows)
+            ),
+            Self::UnmeasuredSteps(steps) => write!(
+                f,
+                "errors were measured {steps} step{} ahead, so later forecasts have no bounds",
+                plural(*steps)
+            ),
             Self::UnknownLevel(name) => write!(f, "the model has seen no row where {name}"),
             Self::Extrapolated(rows) => write!(
                 f,

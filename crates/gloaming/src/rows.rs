@@ -1,20 +1,19 @@
 //! A table's rows, arranged for a model that knows its inputs by name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 
 use gloaming_inference::Name;
+use gloaming_models::{Column, Encoding, Inputs, Levels, Source};
 use gloaming_table::{NewColumn, Table};
 use ndarray::Array2;
 
-use crate::columns::{Values, as_number};
-use crate::dataset::{complete_rows, gather};
-use crate::series::{Clock, Past, check_order, check_steps};
-use crate::{Error, Lags, Notice};
+use crate::columns::{as_number, numbers_or_truths};
+use crate::{Error, Notice};
 
 /// The most unknown levels that are named in notices.
 pub(crate) const LISTED_LEVELS: usize = 5;
 
-/// The rows of a table that have every input of a model.
+/// The rows of a table that a model can answer, as plain numbers.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rows {
@@ -25,56 +24,31 @@ pub struct Rows {
     total: usize,
 }
 
-/// What each lagged input remembers of the batches so far.
-pub(crate) type History = BTreeMap<String, Past>;
-
 impl Rows {
+    /// The rows at some positions among all of `inputs`.
+    pub(crate) fn new(
+        encoding: &Encoding,
+        inputs: &Inputs,
+        positions: Vec<usize>,
+    ) -> Result<Self, Error> {
+        let chosen = if positions.len() == inputs.rows() {
+            inputs.clone()
+        } else {
+            inputs.select(&positions)
+        };
+        Ok(Self { x: encoding.apply(&chosen)?.0.into_owned(), positions, total: inputs.rows() })
+    }
+
+    /// The rows that have every one of these inputs.
     pub(crate) fn matching(
         table: &Table,
-        names: &[Name],
-        lags: &Lags,
-        history: &mut History,
+        names: Vec<Name>,
         notices: &mut Vec<Notice>,
     ) -> Result<Self, Error> {
-        if !lags.is_empty() {
-            check_steps(table)?;
-            let is_other = |&j: &usize| lags.values().all(|lag| lag.column != table.name(j));
-            let clocks =
-                (0..table.names().len()).filter(is_other).filter_map(|j| Clock::of(table, j));
-            // A table may hold any other column, so only its order is judged.
-            check_order(table, &clocks.collect::<Vec<_>>())?;
-        }
-        let groups = || names.chunk_by(Name::shares_column_with);
-        let by_position = !table.has_header()
-            && lags.is_empty()
-            && table.names().len() == groups().count()
-            && names.iter().all(|name| !table.contains(&name.column));
-        notices.extend(
-            by_position
-                .then(|| Notice::ByPosition(groups().map(|own| own[0].column.clone()).collect())),
-        );
-        let mut columns = Vec::new();
-        for (position, names) in groups().enumerate() {
-            let (name, lag) = (&names[0].column, lags.get(&names[0].column));
-            let column = if by_position {
-                position
-            } else {
-                table.find(lag.map_or(name, |lag| &lag.column))?
-            };
-            let mut values = match names[0].level {
-                Some(_) => Values::Levels(known_levels(table.texts(column)?, names, notices)),
-                None => Values::numbers_or_truths(table, column)?,
-            };
-            if let Some(lag) = lag {
-                values = history.entry(name.clone()).or_default().delay(&values, lag.steps);
-            }
-            columns.push((names, values));
-        }
-        let (positions, _) = complete_rows(table, columns.iter().map(|(_, values)| values));
-        let inputs =
-            columns.iter().flat_map(|(all, own)| all.iter().map(move |name| (name.clone(), own)));
-        let x = gather(&inputs.collect::<Vec<_>>(), &positions)?;
-        Ok(Self { x, positions, total: table.rows() })
+        let encoding = Encoding::of_names(names);
+        let columns = read(table, &encoding.sources(), notices)?;
+        let positions = complete_rows(&columns, table.rows());
+        Self::new(&encoding, &Inputs::new(columns)?, positions)
     }
 
     /// Puts these rows' numbers in their places in the table.
@@ -105,26 +79,104 @@ impl Rows {
     }
 }
 
+pub(crate) fn complete_rows(columns: &[Column], rows: usize) -> Vec<usize> {
+    let mut is_complete = vec![true; rows];
+    for column in columns {
+        is_complete
+            .iter_mut()
+            .enumerate()
+            .for_each(|(row, is_complete)| *is_complete &= !column.values.is_missing(row));
+    }
+    (0..rows).filter(|&row| is_complete[row]).collect()
+}
+
+/// A table's columns under the names of a model's sources, with each level that it does not know as a gap. A
+/// source that is not used is left out if it is absent or unreadable.
+pub(crate) fn read<'a>(
+    table: &'a Table,
+    sources: &[Source],
+    notices: &mut Vec<Notice>,
+) -> Result<Vec<Column<'a>>, Error> {
+    let by_position = !table.has_header()
+        && table.names().len() == sources.len()
+        && sources.iter().all(|source| !table.contains(&source.name));
+    notices.extend(
+        by_position.then(|| {
+            Notice::ByPosition(sources.iter().map(|source| source.name.clone()).collect())
+        }),
+    );
+    let mut found = Vec::new();
+    for (position, source) in sources.iter().enumerate() {
+        match if by_position { Ok(position) } else { table.find(&source.name) } {
+            Ok(position) if found.iter().all(|&(_, other): &(&Source, _)| other != position) => {
+                found.push((source, position));
+            }
+            Err(error) if source.is_used => return Err(error.into()),
+            _ => {}
+        }
+    }
+    let texts: Vec<_> =
+        found.iter().filter(|(source, _)| source.levels.is_some()).map(|found| found.1).collect();
+    let (mut texts, mut columns) = (table.levels(&texts)?.into_iter(), Vec::new());
+    for (source, position) in found {
+        if let Some(levels) = source.levels.as_ref().and_then(|_| texts.next()) {
+            columns.push(Column::levels(
+                &source.name,
+                known(source, &levels.names, levels.codes, notices)?,
+            ));
+            continue;
+        }
+        match numbers_or_truths(table, position) {
+            Ok(numbers) => columns.push(Column::numbers(&source.name, numbers)),
+            Err(error) if source.is_used => return Err(error),
+            Err(_) => {}
+        }
+    }
+    Ok(columns)
+}
+
+/// The same texts, coded by the source's levels. One that it lacks is a gap, unless it spells the same number as
+/// one that it has.
+fn known(
+    source: &Source,
+    names: &[String],
+    mut codes: Vec<u32>,
+    notices: &mut Vec<Notice>,
+) -> Result<Levels, Error> {
+    let known = source.levels.clone().unwrap_or_default();
+    let positions: HashMap<_, _> = known.iter().zip(0..).collect();
+    let twin = |text: &str| {
+        let number = as_number(text)?;
+        let mut twins = known.iter().zip(0..).filter(|level| as_number(level.0) == Some(number));
+        twins.next().filter(|_| twins.next().is_none()).map(|level| level.1)
+    };
+    let recoded: Vec<_> =
+        names.iter().map(|name| positions.get(name).copied().or_else(|| twin(name))).collect();
+    let unknown = names.iter().zip(&recoded).filter(|level| source.is_used && level.1.is_none());
+    let name =
+        |(level, _): (&String, _)| Name { column: source.name.clone(), level: Some(level.clone()) };
+    notices.extend(unknown.take(LISTED_LEVELS).map(name).map(Notice::UnknownLevel));
+    for code in &mut codes {
+        *code = recoded.get(*code as usize).copied().flatten().unwrap_or(Levels::MISSING);
+    }
+    Ok(Levels::new(known, codes)?)
+}
+
 /// Makes missing the levels that have no indicator, unless they spell the same number as one that has.
 pub(crate) fn known_levels(
-    mut levels: Vec<Option<String>>,
+    texts: Vec<Option<String>>,
     indicators: &[Name],
     notices: &mut Vec<Notice>,
 ) -> Vec<Option<String>> {
-    let is_unknown =
-        |level: &&mut Option<String>| indicators.iter().all(|name| name.level != **level);
-    let twin = |text: &str| {
-        let (number, known) = (as_number(text)?, indicators.iter().flat_map(|name| &name.level));
-        let twins: Vec<_> = known.filter(|level| as_number(level) == Some(number)).collect();
-        (twins.len() == 1).then(|| twins[0].clone())
-    };
-    let mut unknown = BTreeSet::new();
-    for level in levels.iter_mut().filter(is_unknown) {
-        let text = level.take();
-        *level = text.as_deref().and_then(twin);
-        unknown.extend(text.filter(|_| level.is_none()));
-    }
-    let name = |level| Name { column: indicators[0].column.clone(), level: Some(level) };
-    notices.extend(unknown.into_iter().take(LISTED_LEVELS).map(name).map(Notice::UnknownLevel));
-    levels
+    let found = Levels::of_texts(texts);
+    let codes = (0..found.rows())
+        .map(|row| found.get(row).map_or(Levels::MISSING, |code| code as u32))
+        .collect();
+    let source = Encoding::of_names(indicators.to_vec()).sources().pop();
+    let levels = source.and_then(|source| known(&source, found.names(), codes, notices).ok());
+    (0..found.rows())
+        .map(|row| {
+            levels.as_ref().and_then(|levels| Some(levels.names()[levels.get(row)?].clone()))
+        })
+        .collect()
 }

@@ -1,12 +1,13 @@
 use anyhow::{Context, Result, bail, ensure};
 use gloaming::inference::{RuleSystem, Shape};
-use gloaming::models::{Anfis, CrossValidation, LinearRegression, Metrics, RuleModel, Start, Tsk};
+use gloaming::models::{
+    Anfis, CrossValidation, Dataset, LinearRegression, Metrics, Progress, RuleModel, Start, Tsk,
+};
 use ndarray::Array2;
 
-use super::forests::forest_error;
+use super::forests::{PEERS, error_rows, pooled_errors};
 use super::{Peers, RACE_HEADER, race, time};
 use crate::data::{CONCRETE, REGRESSION_SETS};
-use crate::geometric_mean;
 use crate::markdown::table;
 use crate::synthetic::friedman;
 
@@ -35,7 +36,8 @@ pub(super) fn section(peers: &Peers) -> Result<String> {
     Ok(format!(
         "The simulated rows are Friedman's first problem. The two ANFIS trainers take different steps, \
          so the check there is that our training error is at most 2% above the peer's.\n\n{}\n\
-         Five-fold RMSE on the same columns and folds, as a mean over {SHUFFLES} shuffles.\n\n{}",
+         Five-fold RMSE on the same columns and folds, as a mean over {SHUFFLES} shuffles. The design of `tsk` was \
+         prototyped on these four tables. LightGBM has its defaults.\n\n{}",
         table(RACE_HEADER, &rows),
         accuracy(peers)?
     ))
@@ -82,27 +84,22 @@ fn rule_matrix(system: &RuleSystem) -> Result<Array2<f64>> {
 }
 
 fn accuracy(peers: &Peers) -> Result<String> {
-    let (mut rows, mut shares) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
     for set in &REGRESSION_SETS {
         let (x, y) = set.load()?;
-        let mut sums = [0.0; 3];
+        let data = Dataset::of_arrays(x.view(), y.view())?;
+        let mut means = [0.0; 4];
         for seed in 0..SHUFFLES {
             let validation = CrossValidation::new(5).seed(seed);
-            let splits: Vec<_> = validation.splits(x.nrows())?.collect();
-            sums[0] +=
-                validation.run(x.view(), y.view(), |x, y| LinearRegression.fit(x, y))?.metrics.rmse;
-            sums[1] += forest_error(peers, &x, &y, &splits)?;
-            sums[2] +=
-                validation.run(x.view(), y.view(), |x, y| Tsk::new().fit(x, y))?.metrics.rmse;
+            let [forest, boosting] = pooled_errors(peers, &x, &y, &validation.splits(&data)?)?;
+            let line = validation.run(&LinearRegression, &data, Progress::NONE)?.metrics()?.rmse;
+            let tsk = validation.run(&Tsk::new(), &data, Progress::NONE)?.metrics()?.rmse;
+            means
+                .iter_mut()
+                .zip([line, forest, boosting, tsk])
+                .for_each(|(mean, error)| *mean += error / SHUFFLES as f64);
         }
-        let [linear, forest, tsk] = sums.map(|sum| sum / SHUFFLES as f64);
-        shares.push(tsk / forest);
-        rows.push(format!(
-            "{} | {linear:.3} | {forest:.3} | {tsk:.3} | {:.3}",
-            set.name,
-            tsk / forest
-        ));
+        rows.push((set.name, means));
     }
-    rows.push(format!("Geometric mean | | | | **{:.3}**", geometric_mean(&shares)));
-    Ok(table("Data | Linear | 100-tree forest | `tsk` | `tsk` / forest", &rows))
+    Ok(table(&format!("Data | Linear | {PEERS} | `tsk`"), &error_rows(&rows, "Geometric mean")))
 }

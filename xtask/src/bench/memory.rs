@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use gloaming::cluster::FuzzyCMeans;
-use gloaming::models::{Anfis, Granular, LinearRegression, Start, Tsk, Vsr};
+use gloaming::models::{Anfis, Granular, LinearRegression, Scorecard, Start, Tsk, Vsr};
 use gloaming::table::{Options, Table};
 use ndarray::{ArrayView1, ArrayView2};
 
@@ -21,6 +21,7 @@ const WORKS: &[Work] = &[
     ("Fuzzy c-means, 8 clusters", |x, _| {
         Ok(FuzzyCMeans::new(8).max_iterations(20).fit(x).map(drop)?)
     }),
+    ("`scorecard`", |x, y| Ok(Scorecard::new().fit(x, y).map(drop)?)),
     ("`tsk`", |x, y| Ok(Tsk::new().fit(x, y).map(drop)?)),
     ("`anfis`, 8 rules", |x, y| {
         Ok(Anfis::new().start(Start::Fcm { rules: 8 }).epochs(3).fit(x, y).map(drop)?)

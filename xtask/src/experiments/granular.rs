@@ -1,22 +1,24 @@
 //! The granular paper's tables of Auto MPG and Boston.
 
 use anyhow::{Result, ensure};
-use gloaming::models::{Contexts, CrossValidation, Granular, Metrics, Recipe};
+use gloaming::models::{Contexts, CrossValidation, Dataset, Granular, Metrics, Recipe, Split};
 use gloaming::{Learner, Progress};
 use ndarray::{Array1, Array2, Axis};
 use rayon::prelude::*;
 
-use super::Effort;
+use super::{Effort, TUNED_VALUE};
+use crate::Values;
 use crate::data::REGRESSION_SETS;
 use crate::markdown::table;
 
 pub(crate) const SPLITS: u64 = 20;
 
-/// Training rows and test rows.
-pub(crate) type Split = (Vec<usize>, Vec<usize>);
-
 pub(crate) fn random_halves(rows: usize, seed: u64) -> Result<Split> {
-    Ok(CrossValidation::new(2).seed(seed).splits(rows)?.next().unwrap_or_default())
+    let numbers = Array2::from_shape_fn((rows, 1), |(row, _)| row as f64);
+    Ok(CrossValidation::new(2)
+        .seed(seed)
+        .splits(&Dataset::of_arrays(numbers.view(), numbers.column(0))?)?
+        .swap_remove(0))
 }
 
 /// The RMSE on the training rows, and on the test rows.
@@ -66,7 +68,7 @@ fn rows() -> [Row; 8] {
     ]
 }
 
-fn compare(set: usize, target: f64, effort: Effort) -> Result<String> {
+fn compare(set: usize, target: f64, effort: Effort, values: &mut Values) -> Result<String> {
     let data = REGRESSION_SETS[set].load()?;
     let odd_even = (0..data.1.len()).partition(|row| row % 2 == 0);
     let (mut lines, mut last) = (Vec::new(), 0.0);
@@ -83,8 +85,17 @@ fn compare(set: usize, target: f64, effort: Effort) -> Result<String> {
         let runs = Array2::from(runs);
         let means = runs.sum_axis(Axis(0)) / runs.nrows() as f64;
         let [train, test, random, spread] = [means[0], means[1], means[2], runs.column(2).std(1.0)]
-            .map(|error| format!("{error:.*}", effort.pick(2, 1)));
+            .map(|error| format!("{error:.2}"));
         lines.push(format!("{name} | {} | {train} | {test} | {random} ± {spread}", paper[set]));
+        let name = format!("{}, {name}", REGRESSION_SETS[set].name);
+        values.exact(&format!("{name}, as published"), format!("[{}]", paper[set]));
+        for (part, &error) in ["training", "test", "random halves"].iter().zip(&means) {
+            if settings.is_some() {
+                values.tuned(&format!("{name}, {part}"), error, TUNED_VALUE);
+            } else {
+                values.untuned(&format!("{name}, {part}"), error);
+            }
+        }
         last = means[2];
     }
     let table = table(
@@ -95,11 +106,12 @@ fn compare(set: usize, target: f64, effort: Effort) -> Result<String> {
     Ok(table)
 }
 
-pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
+pub(super) fn report(effort: Effort, values: &mut Values) -> Result<String> {
     Ok(format!(
         "# The granular paper's tables\n\n\
-         RMSE with 6 contexts of 6 clusters, unless a size is given. The odd/even split trains on the odd \
-         rows, and its figures are means over {SPLITS} seeds. The last column is the mean and deviation over \
+         RMSE with 6 contexts of 6 clusters, unless a size is given. The paper does not say how it halved \
+         the rows. We train on the odd ones, a reading that we chose because it matches the paper's errors; it is a \
+         lucky half, as the random halves show. Those figures are means over {SPLITS} seeds. The last column is the mean and deviation over \
          {SPLITS} random halves. [Performance](../performance.md) sets the default beside a random forest.\n\n\
          ## Auto MPG\n\n392 rows of 6 inputs.\n\n{}\n\
          ## Boston\n\n506 rows of 12 inputs, without `chas`.\n\n{}\n\
@@ -108,7 +120,7 @@ pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<Stri
          reproduce**: at equal size, refinement changes the test error by a few hundredths, and its best \
          figures, 2.862 and 3.273, are not reached. The paper chose those sizes by trial and error. Its \
          water-plant data is not public.\n",
-        compare(0, 3.0, effort)?,
-        compare(1, 4.1, effort)?
+        compare(0, 3.0, effort, values)?,
+        compare(1, 4.1, effort, values)?
     ))
 }

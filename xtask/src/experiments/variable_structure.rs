@@ -6,11 +6,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use gloaming::inference::readable;
 use gloaming::models::causal::{Combinations, Frequency, Terms};
-use gloaming::models::{CrossValidation, Vsr};
+use gloaming::models::{CrossValidation, Dataset, Vsr};
 use gloaming::{Learner, Progress};
 use ndarray::{Array1, Array2};
 
 use super::Effort;
+use super::regression::record;
+use crate::Values;
 use crate::data::{CONCRETE, REGRESSION_SETS, columns_without, fixture, read, split};
 use crate::markdown::table;
 
@@ -19,12 +21,13 @@ pub(crate) struct Problem {
     pub name: &'static str,
     pub x: Array2<f64>,
     pub y: Array1<f64>,
-    pub folds: CrossValidation,
+    /// For a series, how many steps ahead it is forecast.
+    pub horizon: Option<usize>,
 }
 
 impl Problem {
     fn shuffled(name: &'static str, (x, y): (Array2<f64>, Array1<f64>)) -> Self {
-        Self { name, x, y, folds: CrossValidation::new(5) }
+        Self { name, x, y, horizon: None }
     }
 
     /// The last signal from these lags of every signal, validated forwards in time.
@@ -35,15 +38,16 @@ impl Problem {
             signals[[first + row - lags[j % lags.len()], j / lags.len()]]
         });
         let y = signals.column(signals.ncols() - 1).into_iter().skip(first).copied().collect();
-        Self { name, x, y, folds: CrossValidation::new(5).forwards(lags[0]) }
+        Self { name, x, y, horizon: Some(lags[0]) }
+    }
+
+    pub(crate) fn data(&self) -> Result<Dataset<'_>> {
+        let data = Dataset::of_arrays(self.x.view(), self.y.view())?;
+        Ok(if let Some(horizon) = self.horizon { data.into_series(horizon, None) } else { data })
     }
 
     pub(crate) fn error(&self, learner: &Learner) -> Result<f64> {
-        Ok(self
-            .folds
-            .run(self.x.view(), self.y.view(), |x, y| learner.fit(x, y, Progress::NONE))?
-            .metrics
-            .rmse)
+        Ok(CrossValidation::new(5).run(learner, &self.data()?, Progress::NONE)?.metrics()?.rmse)
     }
 
     fn surviving(&self, terms: usize) -> Result<usize> {
@@ -86,7 +90,7 @@ pub(crate) fn external_problems(folder: &Path) -> Result<Vec<Problem>> {
     Ok(problems)
 }
 
-fn compare(problems: &[Problem], effort: Effort) -> Result<String> {
+fn compare(problems: &[Problem], values: &mut Values) -> Result<String> {
     let row = |problem: &Problem| {
         let learners =
             [Learner::Linear, Learner::Vsr(Vsr::new().published()), Learner::Vsr(Vsr::new())];
@@ -97,25 +101,32 @@ fn compare(problems: &[Problem], effort: Effort) -> Result<String> {
             "VSR is worse than linear regression on {}: {errors:?}",
             problem.name
         );
-        let errors: Vec<_> =
-            errors.iter().map(|&error| readable(error, effort.pick(3, 2))).collect();
+        for ((learner, &error), recipe) in
+            learners.iter().zip(&errors).zip(["", ", reconstructed", ""])
+        {
+            record(values, &format!("{}{recipe}", problem.name), learner, error);
+        }
+        let errors: Vec<_> = errors.iter().map(|&error| readable(error, 3)).collect();
         let (rows, inputs) = problem.x.dim();
+        let (of_two, of_three) = (problem.surviving(2)?, problem.surviving(3)?);
+        values.exact(
+            &format!("{}, rows, inputs and rules", problem.name),
+            format!("{rows} {inputs} {of_two} {of_three}"),
+        );
         Ok(format!(
-            "{} | {rows} × {inputs} | {} | {} | {}",
+            "{} | {rows} × {inputs} | {of_two} | {of_three} | {}",
             problem.name,
-            problem.surviving(2)?,
-            problem.surviving(3)?,
             errors.join(" | ")
         ))
     };
     let rows: Vec<_> = problems.iter().map(row).collect::<Result<_>>()?;
     Ok(table(
-        "Data | Rows × inputs | Rules, 2 terms | Rules, 3 terms | Linear | Published VSR | Default VSR",
+        "Data | Rows × inputs | Rules, 2 terms | Rules, 3 terms | Linear | Our reconstruction (`--published`) | Default VSR",
         &rows,
     ))
 }
 
-fn classes(effort: Effort) -> Result<String> {
+fn classes(effort: Effort, values: &mut Values) -> Result<String> {
     let sets = [
         ("Iris", "iris.csv"),
         ("Wine", "wine.csv"),
@@ -130,33 +141,39 @@ fn classes(effort: Effort) -> Result<String> {
         let levels: BTreeSet<_> = labels.iter().collect();
         let classes: Array1<usize> =
             labels.iter().map(|label| levels.range::<&_, _>(..label).count()).collect();
+        let data = Dataset::of_classes(x.view(), classes.view())?;
         let confusion = |vsr: Vsr| {
-            CrossValidation::new(5).run_classes_with_progress(
-                x.view(),
-                classes.view(),
-                Progress::NONE,
-                |x, classes, _| vsr.fit_classes(x, classes),
+            anyhow::Ok(
+                CrossValidation::new(5).run(&vsr, &data, Progress::NONE)?.class_metrics().confusion,
             )
         };
         let (published, default) = (confusion(Vsr::new().published())?, confusion(Vsr::new())?);
+        values.exact(
+            &format!("{name}, held-out answers"),
+            format!("{:?} {:?}", published.counts, default.counts),
+        );
         let shares = [default.baseline(), published.accuracy(), default.accuracy()]
-            .map(|share| format!("{share:.*}", effort.pick(3, 1)));
+            .map(|share| format!("{share:.3}"));
         rows.push(format!("{name} | {} × {} | {}", x.nrows(), x.ncols(), shares.join(" | ")));
     }
-    Ok(table("Data | Rows × inputs | Commonest class | Published VSR | Default VSR", &rows))
+    Ok(table(
+        "Data | Rows × inputs | Commonest class | Our reconstruction (`--published`) | Default VSR",
+        &rows,
+    ))
 }
 
-pub(super) fn shipped(effort: Effort, _values: &mut crate::Values) -> Result<String> {
+pub(super) fn shipped(effort: Effort, values: &mut Values) -> Result<String> {
     let problems = shipped_problems()?;
     Ok(format!(
         "# Variable structure regression\n\n\
          Three of the paper's eight sets; [the other five](variable-structure-external.md) may not be shipped. \
          Rules are the surviving combinations of all rows. Errors are five-fold RMSE. The simulated Mackey-Glass \
          series (τ = 17) is predicted six steps ahead from lags 6, 12, 18 and 24, and validated forwards in \
-         time. [Performance](../performance.md) sets the default beside a random forest.\n\n{}\n\
+         time. [Performance](../performance.md) sets the default beside a random forest and boosting. The paper's equations \
+         were not available to us, so where our reconstruction loses to a line, the fault may well be ours.\n\n{}\n\
          ## Classes\n\nFive-fold accuracy.\n\n{}",
-        compare(effort.pick(&problems[..], &problems[2..]), effort)?,
-        classes(effort)?
+        compare(effort.pick(&problems[..], &problems[2..]), values)?,
+        classes(effort, values)?
     ))
 }
 
@@ -170,6 +187,6 @@ pub(super) fn external(folder: &Path) -> Result<String> {
          the eight sets have at least 25 rules, and that those with three inputs have all 8 combinations or \
          nearly. **Its 97 rules for slump with three terms do not reproduce**, and its claim of first place \
          among six methods cannot be checked.\n",
-        compare(&external_problems(folder)?, Effort::Full)?
+        compare(&external_problems(folder)?, &mut Values::default())?
     ))
 }

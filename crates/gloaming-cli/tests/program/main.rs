@@ -3,11 +3,13 @@
 mod allometry;
 mod causal;
 mod cluster;
+mod columns;
 mod docs;
 mod fit;
 mod models;
 mod reading;
 mod rules;
+mod scorecard;
 mod series;
 mod writing;
 
@@ -87,6 +89,36 @@ impl Desk {
 #[track_caller]
 fn assert_near(found: &Value, expected: f64, tolerance: f64) {
     assert!((found.as_f64().unwrap() - expected).abs() < tolerance, "{found} is not {expected}");
+}
+
+/// The cells below a name, in a CSV text.
+#[track_caller]
+fn column(csv: &str, name: &str) -> Vec<String> {
+    let table = gloaming::Table::from_bytes(csv).unwrap();
+    table
+        .texts(table.find(name).unwrap())
+        .unwrap()
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect()
+}
+
+/// The same as numbers, with NaN for an empty cell.
+#[track_caller]
+fn numbers(csv: &str, name: &str) -> Vec<f64> {
+    column(csv, name).iter().map(|cell| cell.parse().unwrap_or(f64::NAN)).collect()
+}
+
+/// A CSV text of a header and so many rows.
+fn csv(header: &str, rows: usize, row: impl Fn(usize) -> String) -> String {
+    [header.to_owned()].into_iter().chain((0..rows).map(row)).map(|line| line + "\n").collect()
+}
+
+/// A number from 0 to 1 that looks random, and is the same for the same two keys.
+fn scatter(row: usize, column: usize) -> f64 {
+    let key = (row as u64 * 131 + column as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let key = (key ^ (key >> 31)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    ((key ^ (key >> 29)) % 10_000) as f64 / 10_000.0
 }
 
 /// One column of a CSV text without quotes, counted from the right.

@@ -1,4 +1,4 @@
-use crate::{Desk, assert_near, last_column};
+use crate::{Desk, assert_near, column, csv, last_column, numbers, scatter};
 
 /// A sine obeys y[t] = 2 cos(ω) y[t-1] - y[t-2] exactly.
 fn wave(t: i32) -> f64 {
@@ -73,4 +73,68 @@ fn a_column_of_dates_shows_the_order_of_the_rows() {
     assert!(!table(&mut (0..40)).ok(FIT).err.contains("even steps"));
     assert!(table(&mut (0..20).chain(22..40)).ok(FIT).err.contains("even steps, first at line 22"));
     table(&mut (0..40).rev()).refuses(FIT, 1, "`when` shows that the newest row is first");
+}
+
+#[test]
+fn blank_rows_at_the_end_are_forecast_one_after_another_but_a_gap_is_not() {
+    // Both stretches of blank rows are long enough to span batches.
+    let is_blank = |t| (20_000..120_000).contains(&t) || t >= 140_000;
+    let desk = series(240_000, |t| if is_blank(t) { String::new() } else { wave(t).to_string() });
+    desk.ok(FIT);
+    for (t, answer) in
+        (0..).zip(numbers(&desk.ok("predict m.json d.csv").out, "predicted_y")).skip(2)
+    {
+        assert_eq!(answer.is_nan(), (20_001..120_002).contains(&t), "at {t}");
+        assert!(answer.is_nan() || (answer - wave(t)).abs() < 1e-6, "at {t}");
+    }
+}
+
+#[test]
+fn a_plant_is_simulated_from_its_logged_inputs_with_lags_of_their_own() {
+    let mut y = vec![0.0; 4];
+    (4..80).for_each(|t| y.push(0.7 * y[t - 1] + 2.0 * scatter(t - 4, 0)));
+    let cell = |value: f64, is_known: bool| if is_known { value.to_string() } else { "NA".into() };
+    let desk = Desk::with(
+        "d.csv",
+        csv("u,idle,y", 80, |t| {
+            format!("{},{},{}", cell(scatter(t, 0), t != 70), scatter(t, 1), cell(y[t], t < 50))
+        }),
+    );
+    let fit = desk.json("fit d.csv --target y --lags y=1 --lags u=4 --save m.json");
+    assert_eq!(fit["inputs"], serde_json::json!(["y[t-1]", "u[t-4]"]));
+    let answers = numbers(&desk.ok("predict m.json d.csv").out, "predicted_y");
+    assert!((50..74).all(|t| (answers[t] - y[t]).abs() < 1e-4));
+    assert!(answers[74..].iter().all(|answer| answer.is_nan()), "a missing input is never guessed");
+}
+
+#[test]
+fn a_random_walk_is_forecast_no_worse_than_naively_with_bounds_that_widen() {
+    let mut y = vec![100.0];
+    (1..300).for_each(|t| y.push(y[t - 1] + scatter(t, 0) - 0.5));
+    let desk = Desk::with("d.csv", csv("y", 320, |t| y.get(t).map_or("NA".into(), f64::to_string)));
+    let cv = &desk.json("fit d.csv --target y --lags 1,2,3,4 --save m.json")["cv"];
+    let errors = y[y.len() - 1 - cv["rows"].as_u64().unwrap() as usize..]
+        .windows(2)
+        .map(|pair| (pair[1] - pair[0]).powi(2));
+    let naive = (errors.sum::<f64>() / cv["rows"].as_f64().unwrap()).sqrt();
+    assert_near(&cv["naive"]["rmse"], naive, 1e-12);
+    assert!(cv["rmse"].as_f64().unwrap() < 1.02 * naive);
+
+    let answers = desk.ok("predict m.json d.csv --interval 0.9").out;
+    let width = |row: usize| numbers(&answers, "upper_y")[row] - numbers(&answers, "lower_y")[row];
+    assert!(
+        (2.5..7.0).contains(&(width(315) / width(300))),
+        "sixteen steps are about four times as wide"
+    );
+}
+
+#[test]
+fn a_series_of_classes_is_continued_too() {
+    let class = |t: usize| ["sun", "cloud", "rain"][t % 3];
+    let desk = Desk::with("d.csv", csv("y", 66, |t| if t < 60 { class(t) } else { "NA" }.into()));
+    desk.ok("fit d.csv --target y --lags 1 --save m.json");
+    assert_eq!(
+        column(&desk.ok("predict m.json d.csv").out, "predicted_y")[60..],
+        (60..66).map(class).collect::<Vec<_>>()
+    );
 }

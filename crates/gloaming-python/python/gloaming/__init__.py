@@ -26,12 +26,15 @@ from ._clusterers import (
 )
 from ._data import Notice
 from ._files import load
+from ._fit import fit
 from ._learners import (
     AnfisRegressor,
     IgmRegressor,
     LinearRegressor,
     LinguisticRegressor,
     MamdaniRegressor,
+    ScorecardClassifier,
+    ScorecardRegressor,
     TskRegressor,
     VsrClassifier,
     VsrRegressor,
@@ -71,6 +74,8 @@ __all__ = [
     "PossibilisticFuzzyCMeans",
     "Result",
     "RuleSystem",
+    "ScorecardClassifier",
+    "ScorecardRegressor",
     "SubtractiveClustering",
     "TskRegressor",
     "Type2FuzzyCMeans",
@@ -80,6 +85,7 @@ __all__ = [
     "allometry",
     "broken_line",
     "causal",
+    "fit",
     "gaussian",
     "load",
     "reduce_type",

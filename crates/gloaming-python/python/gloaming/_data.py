@@ -4,6 +4,7 @@ import sys
 import traceback
 import warnings
 from collections.abc import Mapping
+from datetime import date, time
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -63,13 +64,17 @@ def finite(values: Data, what: str) -> Floats:
 
 def texts(values: Data, what: str) -> list[str | None]:
     """Each value as it prints, or None where it is missing."""
-    cells = np.asarray(values, dtype=object)
+    cells = np.asarray(values.to_pylist() if hasattr(values, "to_pylist") else values, dtype=object)
     if cells.ndim != 1:
         raise ValueError(
             f"{what} must have one value for each row, but has the shape {cells.shape}"
         )
-    missing = values.isna() if hasattr(values, "isna") else [c is None or c != c for c in cells]
-    return [None if gap else str(c).strip() for c, gap in zip(cells, missing, strict=True)]
+    return [None if _is_missing(cell) else str(cell).strip() or None for cell in cells]
+
+
+def _is_missing(cell: Any) -> bool:
+    # pandas' NA is neither equal nor unequal to itself.
+    return cell is None or type(cell).__name__ == "NAType" or bool(cell != cell)
 
 
 def is_text(values: Data) -> bool:
@@ -79,15 +84,45 @@ def is_text(values: Data) -> bool:
     )
 
 
+def column(values: Data, name: str) -> Column:
+    """Text, categories and dates as text, and anything else as numbers."""
+    kind = str(getattr(values, "dtype", getattr(values, "type", ""))).lower()
+    if kind.startswith(("categor", "dictionary", "enum", "date", "time", "period")):
+        return texts(values, name)
+    array = np.asarray(values)
+    if array.dtype.kind == "O" and array.ndim == 1:
+        if any(isinstance(cell, str | date | time) for cell in array):
+            return texts(values, name)
+        values = [np.nan if _is_missing(cell) else cell for cell in array]
+    if array.dtype.kind in "USmM":
+        return texts(values, name)
+    return floats(values, f"column `{name}`", 1)
+
+
 def by_name(table: Data) -> dict[str, Data] | None:
-    """The columns of a data frame or a mapping, if they have names."""
-    keys = list(table if isinstance(table, Mapping) else getattr(table, "columns", ()))
+    """The columns of a data frame, a mapping or a list of records, if they have names."""
+    if isinstance(table, list | tuple) and table and isinstance(table[0], Mapping):
+        names = dict.fromkeys(key for record in table for key in record)
+        return {str(key): _objects([record.get(key) for record in table]) for key in names}
+    if isinstance(table, Mapping):
+        keys = list(table)
+    elif isinstance(table, np.ndarray):
+        keys = list(table.dtype.names or ())
+    elif hasattr(type(table), "column_names"):
+        keys = list(table.column_names)
+    else:
+        keys = list(getattr(table, "columns", ()))
     if all(isinstance(key, int | np.integer) for key in keys):
         return None
     if len(set(keys)) < len(keys):
         repeated = next(key for key in keys if keys.count(key) > 1)
         raise ValueError(f"two columns are called `{repeated}`; rename one of them")
     return {str(key): table[key] for key in keys}
+
+
+def _objects(cells: list[Any]) -> NDArray[np.object_]:
+    """NumPy itself would spell a NaN among texts as `nan`."""
+    return np.fromiter(cells, dtype=object, count=len(cells))
 
 
 def name_of(column: Data, otherwise: str) -> str:

@@ -1,5 +1,6 @@
 """What the scikit-learn estimators share."""
 
+from dataclasses import fields
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -41,7 +42,7 @@ class Estimator(BaseEstimator):
         return self.model_
 
     def _options(self) -> dict[str, Any]:
-        options = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        options = {field.name: getattr(self, field.name) for field in fields(self)}
         if isinstance(seed := options.get("random_state"), np.random.RandomState):
             options["random_state"] = seed.randint(2**31 - 1)
         return options
@@ -60,11 +61,18 @@ class Estimator(BaseEstimator):
                 return floats(X, "X", 2)
         if isinstance(X, np.ma.MaskedArray):
             X = floats(X, "X", 2)
-        columns = by_name(X) if hasattr(X, "columns") else None
-        for name, column in (columns or {}).items():
-            if np.asarray(column).dtype.kind not in "biuf":
-                floats(column, f"column `{name}`", 1)
-        return floats(validate_data(self, X, reset=reset, ensure_all_finite=False), "X", 2)
+        if (columns := by_name(X)) is None:
+            return floats(validate_data(self, X, reset=reset, ensure_all_finite=False), "X", 2)
+        numbers = [floats(values, f"column `{name}`", 1) for name, values in columns.items()]
+        if reset:
+            self._set_names(list(columns))
+        elif list(columns) != self._names() and hasattr(self, "feature_names_in_"):
+            raise ValueError(f"the columns must be {self._names()}, but are {list(columns)}")
+        return np.array(numbers).T
+
+    def _set_names(self, names: list[str]) -> None:
+        self.n_features_in_ = len(names)
+        self.feature_names_in_ = np.array(names, dtype=object)
 
     def _names(self) -> list[str]:
         names = getattr(self, "feature_names_in_", None)

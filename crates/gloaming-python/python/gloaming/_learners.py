@@ -1,86 +1,62 @@
 """The learners, as scikit-learn estimators."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-from sklearn.base import ClassifierMixin, RegressorMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d
-
-from . import _native
-from ._data import Data, Floats, finite, floats, is_text, name_of, texts, warn
-from ._estimator import Estimator, Seed
-from ._model import Model
-
-_Self = TypeVar("_Self", bound="_Learner")
+from ._data import Data, Floats
+from ._learner import Classifier, Learner, Regressor, WeightedLearner
 
 
 @dataclass(repr=False, eq=False)
-class _Learner(Estimator):
-    cv: int | None = field(default=None, kw_only=True)
-    random_state: Seed = field(default=None, kw_only=True)
-
-    def fit(self: _Self, X: Data, y: Data) -> _Self:
-        """Learns to predict `y` from the rows of `X`.
-
-        With `cv` folds it also measures the held-out error, from which intervals are made.
-        """
-        if y is None:
-            raise ValueError("fitting requires y to be passed, but the target y is None")
-        x = self._rows(X, reset=True)
-        if np.asarray(y).ndim == 1 and is_text(y) and None in (cells := texts(y, "y")):
-            raise ValueError(f"the target in row {cells.index(None)} is missing")
-        target = np.ma.filled(y.astype(float), np.nan) if np.ma.isMaskedArray(y) else y
-        names = (self._names(), name_of(y, "y"))
-        native, notices = self._learn(x, column_or_1d(target, warn=True), names)
-        self.model_ = Model(native)
-        warn(notices)
-        return self
-
-    @property
-    def rules_(self) -> list[str]:
-        """The rules in words, those that govern most rows first."""
-        return self._fitted().rules
-
-    def explain(self, X: Data) -> NDArray[np.str_]:
-        """The rules behind each answer with their shares, as in "rule 3 (62%); rule 1 (38%)"."""
-        return self._fitted().explain(self._rows(X))
-
-    def _learn(
-        self, x: Floats, y: Data, names: tuple[list[str], str]
-    ) -> tuple[_native.Model, list[str]]:
-        raise NotImplementedError
-
-
-class _Regressor(RegressorMixin, _Learner):
-    _learner: ClassVar[str]
-
-    def predict(self, X: Data) -> Floats:
-        """The prediction for each row."""
-        return self._fitted().predict(self._rows(X))
-
-    def predict_interval(self, X: Data, level: float = 0.9) -> Floats:
-        """For each row, bounds that should hold this share of new values. It needs `cv`."""
-        return self._fitted().predict_interval(self._rows(X), level)
-
-    def _learn(
-        self, x: Floats, y: Data, names: tuple[list[str], str]
-    ) -> tuple[_native.Model, list[str]]:
-        return _native.regress(self._learner, x, floats(y, "y", 1), names, self._options())
+class _Scorecard(WeightedLearner):
+    _learner = "scorecard"
+    max_rules: int | None = None
+    max_conditions: int | None = None
 
 
 @dataclass(repr=False, eq=False)
-class TskRegressor(_Regressor):
-    """A few Takagi-Sugeno-Kang rules, whose number is chosen on held-out rows. Start with this.
+class ScorecardRegressor(Regressor, _Scorecard):
+    """A base, a few slopes, and short fuzzy rules whose points add up. Start with this.
+
+    Parameters
+    ----------
+    max_rules : The most slopes and rules together.
+    max_conditions : The most conditions in a rule.
+    no_floor : Let answers fall below 0 even if the target never does.
+    cv : Folds, or a scikit-learn splitter, for the held-out error that `predict_interval` needs.
+        There is none by default.
+    random_state : The seed of every random choice. None is a fixed seed too.
+    """
+
+    no_floor: bool = False
+
+
+@dataclass(repr=False, eq=False)
+class ScorecardClassifier(Classifier, _Scorecard):
+    """A scorecard whose points add up to log-odds.
+
+    Parameters
+    ----------
+    threshold : Of two classes, answer the second of `classes_` from this probability on.
+    max_rules, max_conditions, cv, random_state : As for `ScorecardRegressor`.
+    """
+
+    threshold: float | None = None
+
+    def predict_proba(self, X: Data) -> Floats:
+        """The probability of each of `classes_`."""
+        return self._scores(X)
+
+
+@dataclass(repr=False, eq=False)
+class TskRegressor(Regressor, WeightedLearner):
+    """A few Takagi-Sugeno-Kang rules, whose number is chosen on held-out rows.
 
     Parameters
     ----------
     max_rules : The most rules.
-    cv : The folds of cross-validation, which `predict_interval` needs. There is none by default.
-    random_state : The seed of every random choice. None is a fixed seed too.
+    cv, random_state : As for `ScorecardRegressor`.
     """
 
     _learner = "tsk"
@@ -88,7 +64,7 @@ class TskRegressor(_Regressor):
 
 
 @dataclass(repr=False, eq=False)
-class AnfisRegressor(_Regressor):
+class AnfisRegressor(Regressor):
     """ANFIS as published. Give at most one of the three starts.
 
     Parameters
@@ -98,7 +74,7 @@ class AnfisRegressor(_Regressor):
     radius : Start from subtractive clustering with this radius, which is the default start.
     n_rules : Start from so many fuzzy c-means clusters.
     zero_order : Give each rule a constant, and not a linear function.
-    cv, random_state : As for `TskRegressor`.
+    cv, random_state : As for `ScorecardRegressor`.
     """
 
     _learner = "anfis"
@@ -110,13 +86,13 @@ class AnfisRegressor(_Regressor):
 
 
 @dataclass(repr=False, eq=False)
-class MamdaniRegressor(_Regressor):
+class MamdaniRegressor(Regressor):
     """Rules that conclude words such as "high", by the method of Wang and Mendel.
 
     Parameters
     ----------
     terms_per_input : For all inputs, or for each. By default cross-validation chooses.
-    max_rules, cv, random_state : As for `TskRegressor`.
+    max_rules, cv, random_state : As for `ScorecardRegressor`.
     """
 
     _learner = "mamdani"
@@ -125,7 +101,7 @@ class MamdaniRegressor(_Regressor):
 
 
 @dataclass(repr=False, eq=False)
-class _Granular(_Regressor):
+class _Granular(Regressor):
     n_contexts: int | None = None
     n_clusters: int | None = None
     even: bool = False
@@ -135,7 +111,7 @@ class _Granular(_Regressor):
 
     def predict_feet(self, X: Data) -> Floats:
         """The left and right foot of each answer, a triangle whose peak is the prediction."""
-        return self._fitted().predict_feet(self._rows(X))
+        return self._fitted().predict_feet(self._inputs(X))
 
 
 class IgmRegressor(_Granular):
@@ -148,8 +124,8 @@ class IgmRegressor(_Granular):
     even : Space the contexts evenly, and not by quantiles.
     peaks : The contexts' own peaks.
     choose_size : Choose the numbers of contexts and clusters by cross-validation.
-    recipe : Our default, the paper's, or the paper's with its refinement.
-    cv, random_state : As for `TskRegressor`.
+    recipe : Our default, the published one, or that with its refinement.
+    cv, random_state : As for `ScorecardRegressor`.
     """
 
     _learner = "igm"
@@ -162,54 +138,36 @@ class LinguisticRegressor(_Granular):
 
 
 @dataclass(repr=False, eq=False)
-class _Vsr(_Learner):
+class _Vsr(Learner):
+    _learner = "vsr"
     terms_per_input: int | None = None
     frequency: float | None = None
     max_rules: int | None = None
     published: bool = False
 
 
-class VsrRegressor(_Regressor, _Vsr):
+class VsrRegressor(Regressor, _Vsr):
     """Variable structure regression: a rule for each combination of terms that the rows show.
 
     Parameters
     ----------
     terms_per_input : The terms of each input.
     frequency : The rows that a combination needs, or the share of rows to cover.
-    published : Fit as published, and not by our stronger default.
-    max_rules, cv, random_state : As for `TskRegressor`.
+    published : Fit by our reconstruction of the published method.
+    max_rules, cv, random_state : As for `ScorecardRegressor`.
     """
 
-    _learner = "vsr"
 
-
-class VsrClassifier(ClassifierMixin, _Vsr):
+class VsrClassifier(Classifier, _Vsr):
     """The classifier of variable structure regression. Its settings are those of `VsrRegressor`."""
-
-    classes_: NDArray[Any]
-
-    def predict(self, X: Data) -> NDArray[Any]:
-        """The class of each row."""
-        scores = self._fitted().scores(self._rows(X))
-        return self.classes_[scores.argmax(axis=1)]  # type: ignore[no-any-return]
 
     def decision_function(self, X: Data) -> Floats:
         """Each class's score or, with two classes, the second's lead over the first."""
-        scores = self._fitted().scores(self._rows(X))
+        scores = self._scores(X)
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
-    def _learn(
-        self, x: Floats, y: Data, names: tuple[list[str], str]
-    ) -> tuple[_native.Model, list[str]]:
-        if not is_text(y):
-            finite(y, names[1])
-        check_classification_targets(y)
-        self.classes_, positions = np.unique(y, return_inverse=True)
-        classes = [str(name) for name in self.classes_]
-        return _native.classify(x, positions.astype(np.uintp), names, classes, self._options())
 
-
-class LinearRegressor(_Regressor):
-    """Ordinary least squares, as a model of one rule. It takes `cv` as `TskRegressor` does."""
+class LinearRegressor(Regressor, WeightedLearner):
+    """Ordinary least squares, as a model of one rule. It takes `cv` as the others do."""
 
     _learner = "linear"

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._data import Column, Data, Floats, by_name, floats, is_text, texts, warn
+from ._data import Column, Data, Floats, by_name, column, floats, warn
 from ._results import Path, Result
 
 
 class Model(Result):
     """A fitted or written model.
 
-    Its methods take an array with a column for each of `inputs`; or a data frame or mapping, whose
-    columns are matched by name. A row of a data frame that lacks an input gets NaN.
+    Its methods take an array with a column for each of `inputs`; or a data frame, a mapping or a list
+    of records, whose columns are matched by name. A row that has no answer gets NaN.
     """
 
     def __init__(self, native: _native.Model) -> None:
@@ -34,40 +34,64 @@ class Model(Result):
         """The rules in words."""
         return [rule["text"] for rule in self.details.get("rules", ()) if "text" in rule]
 
+    @property
+    def classes(self) -> NDArray[Any]:
+        """A classifier's classes. Those from a file are whole numbers if they all spell one."""
+        names, kind = self._native.classes(), self._native.label_type()
+        if kind is None and all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for name in names):
+            kind = "integer"
+        read: dict[str | None, Callable[[str], Any]] = {
+            "integer": int,
+            "float": float,
+            "boolean": "True".__eq__,
+        }
+        if kind in read:
+            return np.array([read[kind](name) for name in names])
+        return np.array(names, dtype=object)
+
     def save(self, path: Path) -> None:
         """Writes a file that the command line opens: JSON or, if it ends in `.fis`, MATLAB's."""
         is_fis = os.fspath(path).lower().endswith(".fis")
         _native.write_file(path, self._native.to_fis() if is_fis else self._native.to_json())
 
-    def predict(self, X: Data, *, matlab: bool = False) -> NDArray[Any]:
+    def predict(
+        self, X: Data, *, matlab: bool = False, threshold: float | None = None
+    ) -> NDArray[Any]:
         """Each row's number, class or cluster; with several outputs, a column for each.
 
-        Classes are whole numbers if they all spell one, and otherwise text. Clusters count from 0,
+        Classes have the type that they were fitted with, and a row without one gets None. Of two,
+        a scorecard answers the second from the probability `threshold` on. Clusters count from 0,
         and a row without one gets -1. With `matlab`, rules answer as MATLAB does: from 101 points
         of the output's range, or its middle if no rule fires.
         """
+        if self._is_learned and not matlab:
+            values = self._answers(X, threshold=threshold)["values"]
+            return labelled(self.classes, values) if self.classes.size else values
+        if threshold is not None:
+            raise ValueError("threshold does not apply to a model without probabilities")
         if self._native.kind == "clusters":
             return self._each_row(X, self._native.labels, -1)
-        if self._native.kind == "classifier":
-            names = self._native.classes()
-            are_whole = all(re.fullmatch(r"0|-?[1-9][0-9]*", name) for name in names)
-            classes = np.array([int(name) for name in names] if are_whole else names, dtype=object)
-            return self._each_row(X, lambda x: classes[self._outputs(x).argmax(axis=1)], None)
         values = self._each_row(X, lambda x: self._outputs(x, matlab))
         return values[:, 0] if values.shape[1] == 1 else values
 
+    def predict_proba(self, X: Data) -> Floats:
+        """A scorecard's probability of each of its `classes`."""
+        return self._answer(X, "probabilities", "only a scorecard of classes gives probabilities")
+
     def predict_interval(self, X: Data, level: float = 0.9) -> Floats:
         """For each row, a lower and an upper bound that should hold this share of new values."""
-        half_width = self._native.half_width(level)
-        return np.add.outer(self.predict(X), [-half_width, half_width])  # type: ignore[no-any-return]
+        return self._answers(X, interval=level)["bounds"]
 
     def predict_feet(self, X: Data) -> Floats:
         """The left and right foot of each of a granular model's triangular answers."""
-        return self._each_row(X, self._native.feet)
+        return self._answer(X, "feet", "only a granular model's answers have feet")
 
     def scores(self, X: Data) -> Floats:
-        """A classifier's score for each class. Scores sum to 1, but are not probabilities."""
-        return self._each_row(X, self._outputs)
+        """A classifier's score for each class. Scores sum to 1, but need not be probabilities."""
+        answers = self._answers(X)
+        if (scores := answers.get("scores", answers.get("probabilities"))) is None:
+            raise ValueError("only a classifier gives scores")
+        return scores
 
     def memberships(self, X: Data) -> Floats:
         """The degree to which each row belongs to each cluster."""
@@ -87,7 +111,9 @@ class Model(Result):
         return Model(self._native.judged_on(self._arranged(X)[0]))
 
     def explain(self, X: Data) -> NDArray[np.str_]:
-        """The rules behind each answer with their shares, as in "rule 3 (62%); rule 1 (38%)"."""
+        """What made each answer: a scorecard's points, or the rules with their shares."""
+        if self._is_learned:
+            return np.array(self._answers(X, explain=True)["explanations"])
         (_, columns), notices = self._native.answer(self._table(X), None, True)
         warn(notices)
         reasons = np.array([cells for name, cells in columns if name.startswith("rules_")]).T
@@ -102,6 +128,21 @@ class Model(Result):
             return self._native.evaluate(list(inputs))
         except TypeError:
             raise ValueError(f"a row must hold a number for each input, but is {inputs}") from None
+
+    @property
+    def _is_learned(self) -> bool:
+        return self._native.kind in ("regression", "classifier")
+
+    def _answers(self, X: Data, **settings: Any) -> dict[str, NDArray[Any]]:
+        rows = floats(X, "X", 2) if by_name(X) is None else self._table(X)
+        answers, notices = _native.answers(self._native, rows, **settings)
+        warn(notices)
+        return answers
+
+    def _answer(self, X: Data, key: str, otherwise: str) -> Floats:
+        if (found := self._answers(X).get(key)) is None:
+            raise ValueError(otherwise)
+        return found
 
     def _outputs(self, x: Floats, matlab: bool = False) -> Floats:
         values, notices = self._native.predict(x, matlab)
@@ -118,7 +159,7 @@ class Model(Result):
         sources = self._native.sources
         if all(name in columns for name in sources):
             columns = {name: columns[name] for name in sources}
-        return [(name, _column(values, name)) for name, values in columns.items()]
+        return [(name, column(values, name)) for name, values in columns.items()]
 
     def _arranged(self, X: Data) -> tuple[Floats, NDArray[np.bool_] | None]:
         """The complete rows as an array and, unless they are all, which they are."""
@@ -150,6 +191,8 @@ class Model(Result):
         Model.__init__(self, _native.load(state["saved"].encode())[0])
 
 
-def _column(values: Data, name: str) -> Column:
-    is_other = is_text(values) or np.asarray(values).dtype.kind in "mM"
-    return texts(values, name) if is_other else floats(values, f"column `{name}`", 1)
+def labelled(classes: NDArray[Any], positions: Floats) -> NDArray[Any]:
+    """The class at each position, or None where that is NaN."""
+    is_blank = np.isnan(positions)
+    labels = classes[np.where(is_blank, 0, positions).astype(np.intp)]
+    return np.where(is_blank, np.array(None), labels.astype(object)) if is_blank.any() else labels

@@ -1,6 +1,6 @@
-//! Cells that are legal, and more likely a slip.
+//! Cells that are legal, and more likely a typing error.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use gloaming_table::Table;
 
@@ -16,28 +16,36 @@ pub(crate) fn wild_value(
     table: &Table,
     name: &str,
     values: &[f64],
-    rows: &[usize],
+    rows: impl Iterator<Item = usize> + Clone,
 ) -> Option<Notice> {
-    let range = |is_kept: &dyn Fn(f64) -> bool| {
-        let kept = rows.iter().map(|&row| values[row]).filter(|&x| is_kept(x));
+    let range = |[above, below]: [f64; 2]| {
+        let kept = rows.clone().map(|row| values[row]).filter(|&x| above < x && x < below);
         kept.fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
     };
-    let [lowest, highest] = range(&|_| true);
-    let [low, high] = range(&|x| lowest < x && x < highest);
+    let [lowest, highest] = range([f64::NEG_INFINITY, f64::INFINITY]);
+    let [low, high] = range([lowest, highest]);
     let value = match () {
-        () if rows.len() < MIN_ROWS || low >= high => return None,
+        () if rows.clone().filter(|&row| !values[row].is_nan()).nth(MIN_ROWS - 1).is_none()
+            || low >= high =>
+        {
+            return None;
+        }
         () if highest - high > WILD * (high - lowest) => highest,
         () if low - lowest > WILD * (highest - low) => lowest,
         () => return None,
     };
-    let place = table.place(*rows.iter().find(|&&row| values[row] == value)?);
+    let place = table.place(rows.clone().find(|&row| values[row] == value)?);
     Some(Notice::WildValue { place, column: name.into(), value })
 }
 
 /// Two levels that differ in letter case alone. They are kept apart, as genotypes must be.
-pub(crate) fn twin_levels(name: &str, texts: &[Option<String>]) -> Option<Notice> {
-    let (levels, mut seen) = (texts.iter().flatten().collect::<BTreeSet<_>>(), BTreeMap::new());
-    let levels =
-        levels.into_iter().find_map(|own| Some([seen.insert(own.to_lowercase(), own)?, own]))?;
+pub(crate) fn twin_levels<'a>(
+    name: &str,
+    levels: impl IntoIterator<Item = &'a String>,
+) -> Option<Notice> {
+    let mut seen = BTreeMap::new();
+    let levels = levels
+        .into_iter()
+        .find_map(|level| Some([seen.insert(level.to_lowercase(), level)?, level]))?;
     Some(Notice::TwinLevels { column: name.into(), levels: levels.map(Clone::clone) })
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use gloaming_inference::Name;
 use gloaming_kernel::check;
 use gloaming_table::{Content, Table};
+use ndarray::{Array1, CowArray, Ix1};
 
 use crate::Error;
 use crate::limits::MAX_LEVELS;
@@ -15,32 +16,7 @@ pub(crate) enum Values<'a> {
     Levels(Vec<Option<String>>),
 }
 
-impl<'a> Values<'a> {
-    /// For a model that has learned from 1 and 0, `TRUE` and `FALSE` are those.
-    pub(crate) fn numbers_or_truths(table: &'a Table, column: usize) -> Result<Self, Error> {
-        let truths = || {
-            let texts =
-                (table.content(column) == Content::Text).then(|| table.texts(column).ok())??;
-            texts
-                .iter()
-                .map(|text| text.as_deref().map_or(Some(f64::NAN), as_number))
-                .collect::<Option<Vec<_>>>()
-        };
-        truths().map_or_else(|| Self::numbers(table, column), |own| Ok(Self::Numbers(own.into())))
-    }
-
-    pub(crate) fn numbers(table: &'a Table, column: usize) -> Result<Self, Error> {
-        let numbers = table.numbers(column)?;
-        match numbers.iter().position(|value| value.abs() > check::LARGEST) {
-            Some(row) => Err(Error::TooLarge {
-                place: table.place(row),
-                column: table.name(column).into(),
-                value: numbers[row],
-            }),
-            None => Ok(Self::Numbers(numbers.into())),
-        }
-    }
-
+impl Values<'_> {
     pub(crate) fn is_missing(&self, row: usize) -> bool {
         match self {
             Self::Numbers(numbers) => numbers[row].is_nan(),
@@ -63,6 +39,34 @@ impl<'a> Values<'a> {
         let name = |level| Name { column: column.into(), level: Some(level) };
         Ok(levels(column, texts, rows, MAX_LEVELS)?.into_iter().map(name).collect())
     }
+}
+
+/// A column's numbers, with NaN in its gaps.
+pub(crate) fn numbers(table: &Table, column: usize) -> Result<&[f64], Error> {
+    let numbers = table.numbers(column)?;
+    match numbers.iter().position(|value| value.abs() > check::LARGEST) {
+        Some(row) => Err(Error::TooLarge {
+            place: table.place(row),
+            column: table.name(column).into(),
+            value: numbers[row],
+        }),
+        None => Ok(numbers),
+    }
+}
+
+/// The same, where for a model that has learned from 1 and 0, `TRUE` and `FALSE` are those.
+pub(crate) fn numbers_or_truths(
+    table: &Table,
+    column: usize,
+) -> Result<CowArray<'_, f64, Ix1>, Error> {
+    if table.content(column) == Content::Text {
+        let texts = table.texts(column)?;
+        let truths = texts.iter().map(|text| text.as_deref().map_or(Some(f64::NAN), as_number));
+        if let Some(truths) = truths.collect::<Option<Array1<_>>>() {
+            return Ok(truths.into());
+        }
+    }
+    Ok(numbers(table, column)?.into())
 }
 
 /// The different texts in some rows of a column, in order.

@@ -40,7 +40,7 @@ impl Clock {
             let dates = numbers.iter().map(|&x| compact_date(x)).collect::<Option<Vec<_>>>();
             (
                 dates.unwrap_or_else(|| numbers.to_vec()),
-                words(&name).any(|word| TIMES.contains(&word)),
+                words(&name).any(|word| TIMES.contains(&word.trim_end_matches(char::is_numeric))),
             )
         };
         let clock = Self { column, times };

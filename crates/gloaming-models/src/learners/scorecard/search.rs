@@ -1,0 +1,341 @@
+//! The search for a card of low deviance and price.
+//!
+//! Each round proposes rules from histograms, shortlists them by their exact gains, selects among those and
+//! the present lines, and tunes the corners. A full card is then grown past its limit and cut back, for as
+//! long as that finds a better one.
+
+mod draft;
+mod features;
+mod finish;
+mod prices;
+mod problem;
+mod screen;
+mod select;
+mod tune;
+
+use gloaming_kernel::{Axis, Progress, Strip, TILE_ROWS};
+
+use self::draft::{Draft, Line, Part};
+use self::features::Rows;
+use self::problem::Problem;
+use self::select::{Selection, shortlist};
+use self::tune::{movable, tune};
+use super::Scorecard;
+use super::card::{Card, totals};
+use crate::fitting::training::{relative, weighted_summary};
+use crate::sampling::sample;
+use crate::{Dataset, Error, Notice};
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
+            std::env::var(concat!("K_", $name)).map_or($default, |text| text.parse().unwrap())
+        });
+        *VALUE
+    }};
+}
+use knob;
+
+/// A larger table is searched on a sample: a sixteenth of it, within these bounds.
+const SEARCHED_ROWS: [usize; 2] = [8192, 49_152];
+
+pub(super) fn learn(
+    settings: &Scorecard,
+    all: &Dataset,
+    progress: Progress,
+) -> Result<(Card, Vec<Notice>), Error> {
+    let data = &*all.distinct();
+    let searched = data.select(&searched_rows(data, settings.seed));
+    let (descriptions, features) = features::describe(&searched)?;
+    let target = weighted_summary(data.target(), data.weights())?;
+    let axis = Axis { offset: target.mean, unit: target.deviation };
+
+    let start = Part { lines: vec![Line::Base], points: vec![0.0] };
+    let mut draft =
+        Draft { terms: Vec::new(), parts: vec![start; totals(data.classes().map(<[_]>::len))] };
+    let rows = Rows::pack(&features, searched.inputs(), None);
+    let mut targets = Targets::new(&searched, &rows, axis, &draft);
+    targets.solve(&mut draft)?;
+    if !features.is_empty() && !target.is_constant() {
+        draft = search(settings, &mut targets, draft, progress)?;
+    }
+
+    let used = finish::used_features(&draft);
+    let all_rows =
+        (searched.rows() < data.rows()).then(|| Rows::pack(&features, data.inputs(), Some(&used)));
+    if let Some(rows) = &all_rows {
+        targets = Targets::new(data, rows, axis, &draft);
+        targets.solve(&mut draft)?;
+    }
+    progress.report(1.0)?;
+    let mut notices: Vec<_> = (0..descriptions.len())
+        .filter(|&column| features.iter().all(|feature| feature.input != column))
+        .map(|column| Notice::ConstantColumn { column })
+        .collect();
+    notices.extend(target.is_constant().then_some(Notice::ConstantTarget));
+    Ok((finish::card(all, &descriptions, &mut targets, draft)?, notices))
+}
+
+/// All rows, or a sample in which a rare class is kept whole. That shifts only the bases, which all rows correct.
+fn searched_rows(data: &Dataset, seed: u64) -> Vec<usize> {
+    let most = (data.rows() / 16).clamp(SEARCHED_ROWS[0], SEARCHED_ROWS[1]);
+    let Some(classes) = data.classes().filter(|_| data.rows() > most) else {
+        return sample(data.rows(), most, seed);
+    };
+    let mut members = vec![Vec::new(); classes.len()];
+    data.target().iter().enumerate().for_each(|(row, &class)| members[class as usize].push(row));
+    members.sort_by_key(Vec::len);
+    let mut rows = Vec::new();
+    for (place, class) in members.iter().enumerate() {
+        let share = (most - rows.len()) / (members.len() - place);
+        rows.extend(sample(class.len(), share, seed).into_iter().map(|member| class[member]));
+    }
+    rows.sort_unstable();
+    rows
+}
+
+/// What the totals are fitted to.
+struct Targets<'a> {
+    rows: &'a Rows<'a>,
+    /// The target as it is in the data set.
+    y: Vec<Strip>,
+    axis: Axis,
+    classes: Option<usize>,
+    roots: Vec<Strip>,
+    size: f64,
+    /// With more than two classes, each one's total in every row.
+    totals: Vec<Vec<Strip>>,
+}
+
+fn strips(values: impl Iterator<Item = f64>) -> Vec<Strip> {
+    let mut strips = Vec::new();
+    for (row, value) in values.enumerate() {
+        strips.resize(1 + row / TILE_ROWS, Strip::ZERO);
+        strips[row / TILE_ROWS][row % TILE_ROWS] = value;
+    }
+    strips
+}
+
+impl<'a> Targets<'a> {
+    fn new(data: &Dataset, rows: &'a Rows, axis: Axis, draft: &Draft) -> Self {
+        let size = data.effective_rows();
+        let weights = data.weights().map(relative);
+        let root = |row| {
+            (size / data.rows() as f64 * weights.as_ref().map_or(1.0, |weights| weights[row]))
+                .sqrt()
+        };
+        let classes = data.classes().map(<[_]>::len);
+        let several = if draft.parts.len() > 1 { draft.parts.len() } else { 0 };
+        let mut targets = Self {
+            rows,
+            y: strips(data.target().iter().copied()),
+            axis,
+            classes,
+            roots: strips((0..data.rows()).map(root)),
+            size,
+            totals: vec![vec![Strip::ZERO; rows.tiles()]; several],
+        };
+        (0..several).for_each(|total| targets.update(draft, total));
+        targets
+    }
+
+    fn problem(&self, total: usize) -> Problem<'_> {
+        let class = (total + usize::from(self.classes == Some(2))) as f64;
+        let target = |y: f64| {
+            if self.classes.is_some() { f64::from(y == class) } else { self.axis.apply(y) }
+        };
+        let y: Vec<_> = self.y.iter().map(|strip| Strip(strip.0.map(target))).collect();
+        let weighted = y.iter().zip(&self.roots).flat_map(|(y, roots)| y.iter().zip(roots.iter()));
+        let mean = weighted.map(|(y, root)| y * root * root).sum::<f64>() / self.size;
+        let rivals = |tile: usize| {
+            let others = || {
+                self.totals
+                    .iter()
+                    .enumerate()
+                    .filter(|other| other.0 != total)
+                    .map(|other| &other.1[tile])
+            };
+            Strip(std::array::from_fn(|row| {
+                let Some(highest) = others().map(|totals| totals[row]).reduce(f64::max) else {
+                    return 0.0;
+                };
+                highest + others().map(|totals| (totals[row] - highest).exp()).sum::<f64>().ln()
+            }))
+        };
+        let rivals = self.classes.map(|_| (0..self.rows.tiles()).map(rivals).collect());
+        Problem {
+            rows: self.rows,
+            y,
+            mean,
+            roots: &self.roots,
+            size: self.size,
+            rivals,
+            price_share: 1.0,
+        }
+    }
+
+    /// Takes note of a total's new lines.
+    fn update(&mut self, draft: &Draft, total: usize) {
+        if !self.totals.is_empty() {
+            self.totals[total] = self.rows.totals(&draft.terms, &draft.parts[total]);
+        }
+    }
+
+    /// Solves for the points, for one total after another.
+    fn solve(&mut self, draft: &mut Draft) -> Result<(), Error> {
+        let cycles = if self.totals.is_empty() { 1 } else { 3 };
+        for total in (0..draft.parts.len()).cycle().take(cycles * draft.parts.len()) {
+            tune(&self.problem(total), draft, total, &[], 12, 1e-3)?;
+            self.update(draft, total);
+        }
+        Ok(())
+    }
+}
+
+/// How one round goes.
+#[derive(Clone, Copy)]
+struct Round {
+    number: usize,
+    max_lines: usize,
+    /// With none, only slopes are proposed.
+    max_conditions: usize,
+}
+
+fn search(
+    settings: &Scorecard,
+    targets: &mut Targets,
+    mut draft: Draft,
+    progress: Progress,
+) -> Result<Draft, Error> {
+    let totals = draft.parts.len();
+    let usual = if totals == 1 {
+        Scorecard::DEFAULT_MAX_RULES
+    } else {
+        totals * Scorecard::DEFAULT_MAX_RULES / 2
+    };
+    let all_lines = settings.max_rules.unwrap_or(usual);
+    let max_lines = |total: usize| (all_lines + totals - 1 - total) / totals;
+    let max_rounds = knob!("ROUNDS", 12.0) as usize + max_lines(0) / 2;
+
+    let first = usize::from(knob!("LINEAR", 0.0) == 0.0);
+    let mut is_settled = vec![false; totals];
+    for number in first..max_rounds {
+        for total in 0..totals {
+            progress.report(0.6 * number as f64 / max_rounds as f64)?;
+            if !is_settled[total] {
+                let max_conditions = if number == 0 { 0 } else { settings.max_conditions };
+                let has_moved = play(
+                    &targets.problem(total),
+                    &mut draft,
+                    total,
+                    Round { number, max_lines: max_lines(total), max_conditions },
+                )?;
+                is_settled[total] = !has_moved && number > 0;
+                targets.update(&draft, total);
+            }
+        }
+    }
+
+    for total in 0..totals {
+        let (mut problem, max_lines) = (targets.problem(total), max_lines(total));
+        let mut lowest = settle(&problem, &mut draft, total, max_lines)?;
+        let (mut trial, mut failures) = (draft.clone(), 0.0);
+        let attempts = knob!("TRIES", 3.0) as usize;
+        for attempt in 0..attempts {
+            if failures >= knob!("FAILS", 1.0) {
+                break;
+            }
+            progress.report(
+                0.6 + 0.4 * (total * attempts + attempt) as f64 / (totals * attempts) as f64,
+            )?;
+            let extra = (max_lines as f64 * knob!("OVER", 0.4)).ceil() as usize;
+            let (up, down) = (knob!("UP", 2.0) as usize, knob!("DOWN", 2.0) as usize);
+            for number in 0..up + down {
+                let extra = if number < up { extra } else { 0 };
+                problem.price_share = if number < up { knob!("CHEAP", 0.4) } else { 1.0 };
+                let round = Round {
+                    number: max_rounds + 5 * attempt + number,
+                    max_lines: max_lines + extra,
+                    max_conditions: settings.max_conditions,
+                };
+                play(&problem, &mut trial, total, round)?;
+            }
+            let cost = settle(&problem, &mut trial, total, max_lines)?;
+            if cost < lowest - 1.0 {
+                (draft, lowest) = (trial.clone(), cost);
+            } else {
+                failures += 1.0;
+            }
+        }
+        targets.update(&draft, total);
+    }
+    Ok(draft)
+}
+
+/// One round for one total. Tells whether its lines changed.
+fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Result<bool, Error> {
+    let mut candidates = Vec::new();
+    if round.max_conditions > 0 {
+        candidates = screen::propose(
+            problem,
+            draft,
+            total,
+            round.max_conditions,
+            round.number,
+            knob!("NP", 96.0) as usize,
+        );
+    }
+    let (features, lines) = (problem.rows.features, &draft.parts[total].lines);
+    let mut simpler: Vec<_> = (0..features.len())
+        .filter(|&feature| features[feature].number().is_some())
+        .map(Line::Slope)
+        .collect();
+    for literals in lines.iter().map(Line::literals).filter(|literals| literals.len() > 1) {
+        simpler.extend((0..literals.len()).map(|left_out| {
+            Line::rule([&literals[..left_out], &literals[left_out + 1..]].concat())
+        }));
+    }
+    candidates.extend(simpler);
+    candidates.sort_unstable();
+    candidates.dedup();
+    candidates.retain(|line| !lines.contains(line));
+
+    let has_room = lines.len() <= round.max_lines;
+    let (count, max_added) = match round.max_conditions {
+        0 => (2 * round.max_lines, (round.max_lines as f64 * knob!("SLOPES", 1.0)).ceil() as usize),
+        _ => (knob!("NS", 24.0) as usize, knob!("ADD", 2.0) as usize + lines.len() / 4),
+    };
+    let mut others = shortlist(problem, draft, total, candidates, has_room, count);
+    draft.compact(&mut others);
+    let moments = problem.moments_with((&draft.terms, &draft.parts[total]), &others);
+    let mut selection = Selection::new(problem, draft, total, &others, &moments);
+    let has_moved = selection.improve(round.max_lines, max_added);
+    draft.parts[total] = selection.part();
+    draft.compact(&mut []);
+    if has_moved {
+        let ramps = movable(problem, draft, total);
+        tune(problem, draft, total, &ramps, knob!("STEPS", 3.0) as usize, knob!("TOL", 1.0))?;
+    }
+    Ok(has_moved)
+}
+
+/// Solves for the points and drops the lines that are unsound or do not pay, until none is. Gives the cost.
+fn settle(
+    problem: &Problem,
+    draft: &mut Draft,
+    total: usize,
+    max_lines: usize,
+) -> Result<f64, Error> {
+    loop {
+        tune(problem, draft, total, &[], 12, 1e-3)?;
+        let moments = problem.moments_with((&draft.terms, &draft.parts[total]), &[]);
+        let mut selection = Selection::new(problem, draft, total, &[], &moments);
+        selection.improve(max_lines, 0);
+        let (cost, part) = (selection.cost(), selection.part());
+        if part.lines.len() == draft.parts[total].lines.len() {
+            return Ok(cost);
+        }
+        draft.parts[total] = part;
+        draft.compact(&mut []);
+    }
+}

@@ -1,0 +1,7 @@
+//! What the learners give.
+
+pub(crate) mod centers;
+pub(crate) mod classifier;
+pub(crate) mod learned;
+pub(crate) mod predictions;
+pub(crate) mod rule_model;
