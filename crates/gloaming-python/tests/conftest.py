@@ -34,13 +34,17 @@ def built_program():
 
 
 @pytest.fixture(scope="session")
-def program():
+def program_path():
+    return os.environ.get("GLOAMING_PROGRAM") or built_program()
+
+
+@pytest.fixture(scope="session")
+def program(program_path):
     """Runs the command line, where a word that starts with @ is a path among the fixtures."""
-    path = os.environ.get("GLOAMING_PROGRAM") or built_program()
 
     def run(line):
         words = [ROOT / "fixtures" / w[1:] if w[0] == "@" else w for w in line.split()]
-        out = subprocess.run([path, *words], check=True, stdout=subprocess.PIPE).stdout
+        out = subprocess.run([program_path, *words], check=True, stdout=subprocess.PIPE).stdout
         return json.loads(out) if "--json" in words else None
 
     return run

@@ -16,7 +16,7 @@ def answers():
     return pd.read_csv("out.csv")
 
 
-@pytest.mark.parametrize("estimator", [own for own in CLASSES if hasattr(own, "_learner")])
+@pytest.mark.parametrize("estimator", [own for own in CLASSES if own.__name__.endswith("Regressor")])
 def test_learners(estimator, table, program):
     cars = table("auto_mpg.csv")
     X = cars[["weight", "year"]]
@@ -52,13 +52,14 @@ def test_clusterers(estimator, table, program):
 
 def test_the_classifier(table, program):
     iris = table("iris.csv")
-    model = gloaming.VsrClassifier(cv=5).fit(iris.iloc[:, :4], iris["species"])
+    model = gloaming.ScorecardClassifier(cv=5).fit(iris.iloc[:, :4], iris["species"])
     assert model.model_.details == program("fit @iris.csv --target species --save m.json --json")
     assert (gloaming.load("m.json").predict(iris) == model.predict(iris.iloc[:, :4])).all()
 
 
 def test_every_saved_model_gives_its_recorded_answer(root, table):
-    for line in (root / "fixtures/models/answers.tsv").read_text().splitlines():
+    lists = (root / "fixtures/models").glob("answers*.tsv")
+    for line in "".join(path.read_text() for path in lists).splitlines():
         name, data, expected = line.split("\t")
         model = pickle.loads(pickle.dumps(gloaming.load(root / "fixtures/models" / name)))
         found, first = model.predict(table(data))[-1], expected.split(",")[0]

@@ -17,6 +17,9 @@ ESTIMATORS = [own for own in CLASSES if issubclass(own, BaseEstimator)]
 # Each check that cannot apply, with its reason.
 LINES = {"check_clustering": "it expects round blobs, and a regression finds lines"}
 WIDE = {"check_dtype_object": "a grid over its 10 columns is past the limit"}
+STARTS = {
+    "check_sample_weight_equivalence_on_dense_data": "starts are drawn from the rows, as in KMeans"
+}
 INAPPLICABLE = {
     gloaming.FuzzyCRegression: LINES,
     gloaming.IntervalFuzzyCRegression: LINES,
@@ -28,6 +31,8 @@ INAPPLICABLE = {
 @pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_scikit_learns_checks(estimator):
     expected = INAPPLICABLE.get(estimator, {})
+    if hasattr(estimator, "_method") and hasattr(estimator, "n_clusters"):
+        expected = expected | STARTS
     results = check_estimator(estimator(), expected_failed_checks=expected, on_fail=None)
     failed = {own["check_name"]: own["exception"] for own in results if own["status"] == "failed"}
     assert not failed
@@ -82,7 +87,7 @@ def test_names_reach_the_rules_and_intervals_survive_pickling(table):
     X, y = cars[["weight", "year"]], cars["mpg"]
     fitted = gloaming.TskRegressor(cv=5).fit(X[:250], y[:250])
     model = pickle.loads(pickle.dumps(fitted))
-    assert "weight is" in model.rules_[0] and "then mpg =" in model.rules_[0]
+    assert "weight is" in model.rules_[0] and "then mpg is" in model.rules_[0]
     assert (model.predict(X) == fitted.predict(X)).all()
     lower, upper = model.predict_interval(X[250:]).T
     assert 0.83 < ((lower <= y[250:]) & (y[250:] <= upper)).mean() < 0.97
@@ -105,13 +110,13 @@ ROWS = np.arange(12.0).reshape(6, 2)
     ("estimator", "X", "message"),
     [
         (gloaming.FuzzyCMeans(2), np.where(ROWS == 7, np.nan, ROWS), "row 3, column 1 is NaN"),
-        (gloaming.TskRegressor(), np.ma.masked_equal(ROWS, 7), "row 3, column 1 is NaN"),
+        (gloaming.TskRegressor(), np.where(ROWS == 7, np.inf, ROWS), "row 3, column 1 is inf"),
         (gloaming.FuzzyCMeans(14), ROWS, "the data has 6"),
         (gloaming.FuzzyCMeans(2, m=1), ROWS, "above 1, but is 1"),
-        (gloaming.FuzzyCMeans(-2), ROWS, "n_clusters must be"),
+        (gloaming.FuzzyCMeans(-2), ROWS, "n_clusters cannot be used"),
         (gloaming.FuzzyCMeans(3, init=ROWS[:2]), ROWS, "init has 2 centres"),
         (gloaming.FuzzyCMeans(2, scale="unit"), ROWS, "`standard`, `range`, `none`"),
-        (gloaming.TskRegressor(max_rules=2.5), ROWS, "max_rules must be a whole number"),
+        (gloaming.TskRegressor(max_rules=2.5), ROWS, "max_rules cannot be used"),
         (gloaming.TskRegressor(), ROWS[:5], "expected 5 target values"),
         (gloaming.AnfisRegressor(2, radius=0.3), ROWS, "either terms_per_input or radius"),
     ],

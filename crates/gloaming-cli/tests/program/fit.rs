@@ -251,3 +251,28 @@ fn weights_are_no_input_and_count_where_they_apply() {
         "line 3, column `w`: a weight cannot be negative",
     );
 }
+
+/// Python's tests read the same list.
+#[test]
+fn the_crate_and_the_program_refuse_the_same_settings() {
+    use gloaming::{AnyFit, Columns, FitRequest, GivenSettings, Progress, Table};
+
+    let rows = (0..30).map(|row| format!("{},{},{}\n", row * 7 % 11, 1 + row % 4, row % 5));
+    let text = format!("mpg,weight,year\n{}", rows.collect::<String>());
+    let (desk, table) = (Desk::with("cars.csv", &text), Table::from_bytes(text.as_bytes()).unwrap());
+    for case in include_str!("../../../../fixtures/refused_settings.tsv").lines().skip(1) {
+        let [models, settings, options, reason] = case.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{case}");
+        };
+        for model in models.split(' ') {
+            let mut settings: serde_json::Value = serde_json::from_str(settings).unwrap();
+            settings["model"] = model.into();
+            let fit = FitRequest::read(GivenSettings::of(&settings)).map_err(Into::into).and_then(|request| {
+                AnyFit::new(&table, "mpg", &Columns::default(), &request, Progress::NONE)
+            });
+            assert!(fit.is_err_and(|error| error.to_string().contains(reason)), "{model}: {case}");
+            let run = desk.run(&format!("fit cars.csv --target mpg --model {model} {options}"));
+            assert!(run.status == 2 && run.err.contains(reason), "{model} {options}: {}", run.err);
+        }
+    }
+}
