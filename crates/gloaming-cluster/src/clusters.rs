@@ -9,18 +9,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) use self::assign::{Sharing, cap};
 pub(crate) use self::saved::{Saved, matrix};
 use crate::cmeans::prototypes::Shape;
-use crate::{Fuzzifier, FuzzifierEstimate, Method, Notice, Search};
+use crate::data::Data;
+use crate::{Fuzzifier, FuzzifierEstimate, Method, Notice, Search, Separation, Verdict};
 
 /// Fitted clusters, of any method. What only some methods have is an `Option`.
 ///
-/// All that assigns new rows is saved by serde, and checked on load. The notices, the search and the
-/// estimate are not.
+/// All that assigns new rows is saved by serde, and checked on load. The notices, the far rows, the
+/// search, the separation and the estimate are not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clusters {
     pub(crate) saved: Saved,
     pub(crate) notices: Vec<Notice>,
     pub(crate) estimate: Option<FuzzifierEstimate>,
     pub(crate) search: Option<Search>,
+    pub(crate) separation: Option<Separation>,
+    pub(crate) far_rows: Vec<usize>,
 }
 
 impl Serialize for Clusters {
@@ -33,11 +36,41 @@ impl<'de> Deserialize<'de> for Clusters {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = Saved::deserialize(deserializer)?;
         saved.check().map_err(de::Error::custom)?;
-        Ok(Self { saved, notices: Vec::new(), estimate: None, search: None })
+        Ok(Self::new(saved))
     }
 }
 
 impl Clusters {
+    pub(crate) fn new(saved: Saved) -> Self {
+        Self {
+            saved,
+            notices: Vec::new(),
+            estimate: None,
+            search: None,
+            separation: None,
+            far_rows: Vec::new(),
+        }
+    }
+
+    pub(crate) fn set_far_rows(&mut self, data: &Data, rows: &[usize]) {
+        self.far_rows = rows.iter().map(|&row| data.origin(row)).collect();
+        if !rows.is_empty() {
+            self.notices.push(Notice::FarRows { count: rows.len() });
+        }
+    }
+
+    pub(crate) fn set_separation(&mut self, separation: Separation) {
+        self.saved.unclear = match separation.verdict {
+            Verdict::NoClearClusters => true,
+            Verdict::OtherShape => self.covariances().is_none(),
+            _ => false,
+        };
+        if self.saved.unclear {
+            self.notices.push(Notice::NoClearClusters);
+        }
+        self.separation = Some(separation);
+    }
+
     /// The method that found them.
     pub fn method(&self) -> Method {
         self.saved.method
@@ -131,6 +164,22 @@ impl Clusters {
     /// The evidence for the number of clusters, if it was searched for.
     pub fn search(&self) -> Option<&Search> {
         self.search.as_ref()
+    }
+
+    /// How far valleys part the clusters, if their number was searched for or they were
+    /// [judged](crate::ClusterSettings::fit_and_judge).
+    pub fn separation(&self) -> Option<&Separation> {
+        self.separation.as_ref()
+    }
+
+    /// Whether the [`Verdict`] was that the rows have no clear clusters of this method's shape. This is saved.
+    pub fn is_unclear(&self) -> bool {
+        self.saved.unclear
+    }
+
+    /// The rows that lay so far from the rest that they played no part in the fit, ascending.
+    pub fn far_rows(&self) -> &[usize] {
+        &self.far_rows
     }
 
     /// The working of the histogram estimator, if it chose the fuzzifier.

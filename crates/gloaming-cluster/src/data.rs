@@ -1,5 +1,7 @@
 //! The rows that take part in a fit, and how much each counts.
 
+use std::sync::OnceLock;
+
 use gloaming_kernel::{Summary, check, summarize};
 use ndarray::{Array1, ArrayView1, ArrayView2, Axis, CowArray, Ix2};
 
@@ -16,11 +18,18 @@ pub(crate) struct Data<'a> {
     weights: Option<Array1<f64>>,
     /// Each row's index among those that the user gave, if any was left out.
     origins: Option<Vec<usize>>,
+    unweighted: OnceLock<Vec<Summary>>,
 }
 
 impl<'a> Data<'a> {
     pub(crate) fn plain(x: ArrayView2<'a, f64>) -> Self {
-        Self { x: x.into(), context: None, weights: None, origins: None }
+        Self {
+            x: x.into(),
+            context: None,
+            weights: None,
+            origins: None,
+            unweighted: OnceLock::new(),
+        }
     }
 
     pub(crate) fn new(
@@ -49,18 +58,61 @@ impl<'a> Data<'a> {
         }
     }
 
-    pub(crate) fn select<'b>(&self, rows: &[usize]) -> Data<'b> {
+    fn select<'b>(&self, rows: &[usize]) -> Data<'b> {
         let some = |values: &Array1<f64>| values.select(Axis(0), rows);
         Data {
             x: self.x.select(Axis(0), rows).into(),
             context: self.context.as_ref().map(some),
             weights: self.weights.as_ref().map(some),
             origins: Some(rows.iter().map(|&row| self.origin(row)).collect()),
+            unweighted: OnceLock::new(),
         }
     }
 
     pub(crate) fn origin(&self, row: usize) -> usize {
         self.origins.as_ref().map_or(row, |origins| origins[row])
+    }
+
+    /// The row that has this [origin](Self::origin).
+    pub(crate) fn place_of(&self, origin: usize) -> usize {
+        self.origins.as_ref().map_or(origin, |origins| origins.partition_point(|&o| o < origin))
+    }
+
+    /// All but some rows, which ascend.
+    pub(crate) fn without(&self, rows: &[usize]) -> Data<'_> {
+        if rows.is_empty() {
+            return Data {
+                x: self.x.view().into(),
+                context: self.context.clone(),
+                weights: self.weights.clone(),
+                origins: self.origins.clone(),
+                unweighted: self.unweighted.clone(),
+            };
+        }
+        let kept: Vec<_> =
+            (0..self.x.nrows()).filter(|row| rows.binary_search(row).is_err()).collect();
+        self.select(&kept)
+    }
+
+    /// How many of these rows, from the first on, hold at most a `share` of all rows and of their weight.
+    pub(crate) fn count_within(&self, rows: &[usize], share: f64) -> usize {
+        let count = rows.len().min((share * self.x.nrows() as f64) as usize);
+        let Some(weights) = self.weights_at(1.0) else { return count };
+        let mut left = share * weights.sum();
+        let fits = |&&row: &&usize| {
+            left -= weights[row];
+            left >= 0.0
+        };
+        rows[..count].iter().take_while(fits).count()
+    }
+
+    /// Checks the values too.
+    pub(crate) fn unweighted_summaries(&self) -> Result<&[Summary], Error> {
+        if let Some(summaries) = self.unweighted.get() {
+            return Ok(summaries);
+        }
+        let summaries = summarize(self.x.view())?;
+        Ok(self.unweighted.get_or_init(|| summaries))
     }
 
     /// How much each row counts at the fuzzifier `m`, unless all count alike.
@@ -78,7 +130,7 @@ impl<'a> Data<'a> {
 
     /// Each column's summary, with its mean and deviation by the rows' weights.
     pub(crate) fn summaries(&self) -> Result<Vec<Summary>, Error> {
-        let mut summaries = summarize(self.x.view())?;
+        let mut summaries = self.unweighted_summaries()?.to_vec();
         let Some(weights) = &self.weights else { return Ok(summaries) };
         let shares = weights / weights.sum();
         let columns = summaries.iter_mut().zip(self.x.columns());

@@ -30,11 +30,15 @@ pub(crate) struct Plan {
     pub clusters: usize,
     /// Where to start, in the data's units.
     pub centers: Option<Array2<f64>>,
+    /// Units for the columns, in place of those of the settings.
+    pub scaling: Option<Scaling>,
+    /// The share of the default m - 1 that is used.
+    pub softness: f64,
 }
 
 impl Plan {
     pub(crate) fn of_count(clusters: usize) -> Self {
-        Self { clusters, centers: None }
+        Self { clusters, centers: None, scaling: None, softness: 1.0 }
     }
 
     pub(crate) fn from_centers(centers: &[Vec<f64>]) -> Self {
@@ -70,7 +74,7 @@ pub(crate) fn fit(
     progress: Progress,
 ) -> Result<Clusters, Error> {
     let mut fit = Fit::new(settings, plan, data)?;
-    let fuzzifier = fit.fuzzifier()?;
+    let fuzzifier = fit.fuzzifier(plan.softness)?;
     let mut attempt = |fuzzifier: Fuzzifier, progress| {
         if settings.method.takes("context") {
             fit.rows.set_weights(data.weights_at(fuzzifier.middle()));
@@ -100,7 +104,11 @@ impl<'a> Fit<'a> {
         let clusters = plan.clusters;
         let summaries = data.summaries()?;
         let scale = settings.scale.filter(|_| !method.is_regression()).unwrap_or(Scale::Standard);
-        let scaling = Scaling::new(&summaries, scale);
+        let mut axes = Scaling::new(&summaries, scale).axes().to_vec();
+        for (column, planned) in plan.scaling.iter().flat_map(Scaling::varying) {
+            axes[column].unit = planned.unit;
+        }
+        let scaling = Scaling::try_from(axes)?;
         let mut rows = Rows::new(scaling.pack(data.x.view()));
         rows.set_weights(data.weights_at(defaults::FUZZIFIER));
         rows.check_distinct(clusters)?;
@@ -124,10 +132,11 @@ impl<'a> Fit<'a> {
     }
 
     /// The fuzzifier; or, for the estimator, its bounds.
-    fn fuzzifier(&mut self) -> Result<Fuzzifier, Error> {
+    fn fuzzifier(&mut self, softness: f64) -> Result<Fuzzifier, Error> {
         let safe = |enough| {
             if self.method.is_regression() { enough } else { safe_fuzzifier(&self.rows, enough) }
         };
+        let softened = |m: f64| 1.0 + (m - 1.0) * softness;
         let fuzzifier = match self.settings.fuzzifier {
             Some(FuzzifierChoice::Given(given)) => {
                 let largest = given.ends()[1];
@@ -143,10 +152,10 @@ impl<'a> Fit<'a> {
             }
             None if self.method.has_bounds() => {
                 // Clamping both ends would leave the interval no width.
-                let high = safe(defaults::INTERVAL[1]);
+                let high = softened(safe(defaults::INTERVAL[1]));
                 Fuzzifier::Interval([1.0 + (high - 1.0) / 3.0, high])
             }
-            None => Fuzzifier::Fixed(safe(defaults::FUZZIFIER)),
+            None => Fuzzifier::Fixed(softened(safe(defaults::FUZZIFIER))),
         };
         Ok(fuzzifier.suited_to(self.method, "fuzzifier")?)
     }
@@ -255,8 +264,9 @@ impl<'a> Fit<'a> {
             typicality,
             iterations,
             converged,
+            unclear: false,
         };
-        Clusters { saved, notices, estimate, search: None }
+        Clusters { notices, estimate, ..Clusters::new(saved) }
     }
 }
 

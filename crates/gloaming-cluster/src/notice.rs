@@ -21,7 +21,9 @@ pub enum Notice {
     UnsafeFuzzifier { given: f64, safe: f64 },
     /// At no count in the search do valleys of density part the clusters.
     NoClearClusters,
-    /// The search chose the largest count that it was allowed.
+    /// This many rows lie so far from the rest that they played no part in the fit.
+    FarRows { count: usize },
+    /// The search may not go beyond this many clusters, and the rows may have more.
     SearchAtLimit { clusters: usize },
     /// No cluster has a histogram, so the fuzzifier was not estimated.
     NoHistograms,
@@ -58,6 +60,13 @@ impl fmt::Display for Notice {
             Self::NoClearClusters => f.write_str(
                 "no clear clusters were found: at every count tried, some clusters run into each \
                  other, so they may only divide one cloud",
+            ),
+            Self::FarRows { count: 1 } => f.write_str(
+                "1 row lies far from the rest, so it plays no part in the scaling or the centres",
+            ),
+            Self::FarRows { count } => write!(
+                f,
+                "{count} rows lie far from the rest, so they play no part in the scaling or the centres"
             ),
             Self::SearchAtLimit { clusters } => {
                 write!(f, "the search ended at {clusters} clusters, and there may be more")

@@ -83,8 +83,9 @@ impl Radius {
             typicality: None,
             iterations: 0,
             converged: true,
+            unclear: false,
         };
-        Clusters { saved, notices, estimate: None, search: None }
+        Clusters { notices, ..Clusters::new(saved) }
     }
 }
 

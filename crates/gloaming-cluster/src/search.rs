@@ -1,36 +1,37 @@
-//! The search for the number of clusters.
+//! The search for the number of clusters, and the verdict on whether clusters are clear.
 //!
 //! Validity indices rank the ways of dividing the rows, but rank those of one cloud as readily, and
 //! merge clusters that lie nearer to each other than to the rest. So the choice goes first by whether
-//! a valley of density parts every two clusters.
+//! valleys of density part the clusters.
 
+mod groups;
+mod merging;
+mod sample;
+mod separation;
+mod survey;
+mod trials;
 mod valley;
 
 use std::ops::RangeInclusive;
 
-use gloaming_kernel::{Progress, summarize};
-use ndarray::{Array2, ArrayView2, Axis};
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
+use gloaming_kernel::{Progress, Scaling};
 
+use self::sample::Sample;
+use self::separation::Valleys;
+use self::survey::{Survey, unstretched};
+use self::trials::Trials;
 pub use self::valley::Valley;
 use crate::data::Data;
+use crate::far_rows::FarRows;
 use crate::fit::{self, Plan};
-use crate::{ClusterSettings, Clusters, Error, FuzzifierChoice, Method, Notice, Validity};
+use crate::variants::Geometry;
+use crate::{ClusterSettings, Clusters, Error, Notice, Validity};
 
-/// Counts are compared on this many rows, or 500 for each cluster if that is more.
-const SEARCHED_ROWS: usize = 10_000;
-/// Counts are compared at this tolerance.
-const ROUGH: f64 = 1e-4;
-/// A valley among up to three clusters is this deep. With very many rows, slighter dips would pass for real.
-const DEEP: f64 = 0.25;
-/// Standard errors that make one valley sure.
-const SURE: f64 = 2.0;
-/// Standard errors that are enough where three or more clusters must all be parted.
-const LIKELY: f64 = 1.5;
-/// The gain in silhouette that is worth more clusters, where none are clear.
-const WORTHWHILE: f64 = 0.05;
+/// The default search always tries these numbers, and then those that the rows suggest.
+const ALWAYS_TRIED: RangeInclusive<usize> = 2..=10;
+const ALL_COUNTS: RangeInclusive<usize> = 2..=ClusterSettings::MAX_SEARCHED;
+/// On fewer rows, a given number of clusters gets no verdict.
+const MIN_JUDGED_ROWS: usize = 20;
 
 /// The evidence for a number of clusters.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +43,9 @@ pub struct Search {
     pub rows: usize,
     /// Whether valleys part the clusters that were chosen. If not, they have the best silhouette.
     pub clear: bool,
+    /// Whether each column was divided by its deviation within the groups, because that over all rows
+    /// would have stretched them.
+    pub rescaled: bool,
 }
 
 /// One number of clusters, as fitted by fuzzy c-means, Gustafson-Kessel or type-1 regression.
@@ -52,19 +56,19 @@ pub struct Candidate {
     pub clusters: usize,
     /// Their indices.
     pub validity: Validity,
-    /// The least depth and the least significance of the valleys between any two of them.
+    /// The least depth and the least significance of the valleys between neighbours.
     pub valley: Valley,
+    /// The pairs of neighbours that no valley parts.
+    pub touching: usize,
     /// Whether two of them nearly coincide.
     pub coincident: bool,
+    is_clear: bool,
 }
 
 impl Candidate {
-    /// Whether a valley parts every two clusters.
+    /// Whether valleys part all neighbours, but for at most one pair in seven clusters.
     pub fn is_clear(&self) -> bool {
-        let needed = if self.clusters == 2 { SURE } else { LIKELY };
-        // The more cells one cloud is cut into, the more each holds just the rows that lean its way.
-        let deep = 1.0 - (1.0 - DEEP) * (3.0 / self.clusters.max(3) as f64).powf(0.25);
-        self.valley.depth >= deep && self.valley.significance >= needed
+        self.is_clear
     }
 
     fn score(&self) -> f64 {
@@ -72,116 +76,256 @@ impl Candidate {
     }
 }
 
+/// How far valleys of density part some clusters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Separation {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The pairs of neighbouring clusters that no valley parts. Over 100 clusters are not examined.
+    pub touching: Vec<[usize; 2]>,
+}
+
+/// Whether clusters are clear, and if not, whether the rows have any that are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Valleys part them, but for at most one pair in seven clusters.
+    Clear,
+    /// They are not clear, but the default search finds so many that are.
+    SearchFinds(usize),
+    /// They are not clear, but the rows do fall into separate groups, which are not round.
+    OtherShape,
+    /// Valleys part some of these lines from the rest.
+    Partly,
+    /// Nothing shows that the rows are more than one cloud.
+    NoClearClusters,
+}
+
+/// What a search has found on a sample.
+struct Choice {
+    plan: Plan,
+    /// Of the sample.
+    clusters: Clusters,
+    search: Search,
+    /// The groups that valleys part, whatever their number and shape.
+    groups: usize,
+    /// Whether round clusters can keep those.
+    are_round: bool,
+}
+
+impl Choice {
+    /// The verdict on some clusters that are not clear.
+    fn verdict_on_others(&self, allowed: &RangeInclusive<usize>) -> Verdict {
+        match self.groups {
+            _ if self.search.clear => Verdict::SearchFinds(self.plan.clusters),
+            groups @ 2.. if !allowed.contains(&groups) => Verdict::SearchFinds(groups),
+            2.. if !self.are_round => Verdict::OtherShape,
+            _ => Verdict::NoClearClusters,
+        }
+    }
+}
+
+/// Among `counts`, or else as far as the rows ask.
 pub(crate) fn fit(
     settings: &ClusterSettings,
-    counts: RangeInclusive<usize>,
+    counts: Option<RangeInclusive<usize>>,
     data: &Data,
     progress: Progress,
 ) -> Result<Clusters, Error> {
-    summarize(data.x.view())?;
-    let within = data.x.view();
-    let weights = data.weights_at(1.0);
-    let size = SEARCHED_ROWS.max(500 * counts.end());
-    let trying = progress.between(0.0, 0.5);
-    let sample = sample(within, weights.as_ref().and_then(|w| w.as_slice()), size, settings.seed);
-    let (candidates, rows) = match candidates(settings, counts.clone(), sample.view(), trying) {
-        // The few rows that differ were not drawn.
-        Err(Error::AllRowsEqual | Error::TooFewDistinctRows { .. } | Error::ConstantTarget) => {
-            (candidates(settings, counts.clone(), within.view(), trying)?, within.nrows())
-        }
-        candidates => (candidates?, sample.nrows()),
-    };
+    let far = FarRows::find(settings, data)?;
+    let kept = data.without(&far.lone);
+    let sample = Sample::new(settings, &kept, &far.grouped_among_kept())?;
+    let choice = choose(settings, counts.clone(), &sample, progress.between(0.0, 0.6))?;
+    let mut clusters = fit::fit(settings, &choice.plan, &kept, progress.between(0.6, 1.0))?;
+    clusters.set_far_rows(data, &far.lone);
 
-    let clear = largest_clear(&candidates);
-    let count = clear.unwrap_or_else(|| best_of_unclear(&candidates));
-    let mut clusters =
-        fit::fit(settings, &Plan::of_count(count), data, progress.between(0.5, 1.0))?;
-    if clear.is_none() {
-        clusters.notices.push(Notice::NoClearClusters);
-    } else if count == *counts.end() {
-        clusters.notices.push(Notice::SearchAtLimit { clusters: count });
+    let allowed = counts.unwrap_or(ALL_COUNTS);
+    let count = clusters.count();
+    let verdict =
+        if choice.search.clear { Verdict::Clear } else { choice.verdict_on_others(&allowed) };
+    if choice.groups > *allowed.end()
+        || choice.search.clear && count == *allowed.end() && choice.groups != count
+    {
+        clusters.notices.push(Notice::SearchAtLimit { clusters: *allowed.end() });
     }
-    clusters.search = Some(Search { candidates, rows, clear: clear.is_some() });
+    let touching = Valleys::new(&clusters, sample.x.view(), sample.smooth.view())?.touching();
+    clusters.set_separation(Separation { verdict, touching });
+    clusters.search = Some(choice.search);
     Ok(clusters)
 }
 
-/// Up to `size` rows, each with a chance in proportion to its degree in any context.
-fn sample(x: ArrayView2<f64>, context: Option<&[f64]>, size: usize, seed: u64) -> Array2<f64> {
-    let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let mut rows: Vec<_> = (0..x.nrows()).collect();
-    if let Some(degrees) = context {
-        let largest = degrees.iter().copied().fold(0.0, f64::max);
-        rows.retain(|&row| rng.random::<f64>() < degrees[row] / largest);
-    }
-    if rows.len() > size {
-        rows = rand::seq::index::sample(&mut rng, rows.len(), size)
-            .iter()
-            .map(|drawn| rows[drawn])
-            .collect();
-    }
-    x.select(Axis(0), &rows)
-}
-
-/// Each count for which there are enough distinct rows, of which the first must be one.
-fn candidates(
+/// Searches under the scaling of the settings; and again under another, if that has stretched the groups.
+fn choose(
     settings: &ClusterSettings,
-    counts: RangeInclusive<usize>,
-    x: ArrayView2<f64>,
+    counts: Option<RangeInclusive<usize>>,
+    sample: &Sample,
     progress: Progress,
-) -> Result<Vec<Candidate>, Error> {
-    let method = match settings.method {
-        Method::GustafsonKessel => Method::GustafsonKessel,
-        method if method.is_regression() => Method::Fcrm,
-        _ => Method::Fcm,
+) -> Result<Choice, Error> {
+    let allowed = counts.clone().unwrap_or(ALL_COUNTS);
+    let first = choose_under(
+        settings,
+        None,
+        counts.unwrap_or(ALWAYS_TRIED),
+        &allowed,
+        sample,
+        progress.between(0.0, 0.7),
+    )?;
+    if settings.scale.is_some() || !is_round(settings) {
+        return Ok(first);
+    }
+    let count = first.plan.clusters;
+    let labels = if first.search.clear {
+        first.clusters.labels(sample.x.view())?
+    } else {
+        vec![0; sample.x.nrows()]
     };
-    let candidate = |count: usize| {
-        let fuzzifier = match settings.fuzzifier {
-            Some(FuzzifierChoice::Given(m)) => Some(FuzzifierChoice::Given(m.middle().into())),
-            _ => None,
-        };
-        let trial = ClusterSettings {
-            method,
-            fuzzifier,
-            tolerance: Some(ROUGH),
-            max_iterations: None,
-            ..settings.clone()
-        };
-        let progress = progress.part(count - counts.start(), 1 + counts.end() - counts.start());
-        let clusters = fit::fit(&trial, &Plan::of_count(count), &Data::plain(x), progress)?;
-        Ok(Candidate {
-            clusters: count,
-            validity: clusters.validity(x)?,
-            valley: valley::weakest(&clusters, x)?,
-            coincident: clusters
-                .notices
-                .iter()
-                .any(|notice| matches!(notice, Notice::CoincidentCenters { .. })),
-        })
+    let Some(scaling) = unstretched(sample, &labels, progress.between(0.7, 0.7))? else {
+        return Ok(first);
     };
-    let all: Vec<_> = counts.clone().into_par_iter().map(candidate).collect();
-    let possible = |(index, candidate): &(usize, Result<_, _>)| {
-        *index == 0 || !matches!(candidate, Err(Error::TooFewDistinctRows { .. }))
+    let again = if first.search.clear {
+        count..=count
+    } else {
+        *allowed.start()..=*allowed.start().max(ALWAYS_TRIED.end()).min(allowed.end())
     };
-    all.into_iter().enumerate().filter(possible).map(|(_, candidate)| candidate).collect()
+    let mut second = choose_under(
+        settings,
+        Some(&scaling),
+        again,
+        &allowed,
+        sample,
+        progress.between(0.7, 1.0),
+    )?;
+    if !second.search.clear || first.search.clear && second.plan.clusters <= count {
+        return Ok(first);
+    }
+    let candidates = &mut second.search.candidates;
+    let mut earlier = first.search.candidates;
+    earlier.retain(|old| candidates.iter().all(|new| new.clusters != old.clusters));
+    candidates.append(&mut earlier);
+    candidates.sort_by_key(|candidate| candidate.clusters);
+    Ok(second)
 }
 
-/// More clusters win if their valleys are sure, or else if their silhouette is better.
-fn largest_clear(candidates: &[Candidate]) -> Option<usize> {
-    let better = |best: &'_ Candidate, next: &'_ Candidate| {
-        next.valley.significance >= SURE || next.score() > best.score()
-    };
-    let clear = candidates.iter().filter(|candidate| candidate.is_clear());
-    clear
-        .reduce(|best, next| if better(best, next) { next } else { best })
-        .map(|best| best.clusters)
+fn is_round(settings: &ClusterSettings) -> bool {
+    !matches!(settings.method.recipe().geometry, Geometry::Lines | Geometry::Ellipsoids)
 }
 
-fn best_of_unclear(candidates: &[Candidate]) -> usize {
-    let better = |best: &Candidate, next: &Candidate| {
-        !next.coincident && next.score() > best.score() + WORTHWHILE
+/// Tries some `counts`, those `allowed` that a survey suggests, and then one more for as long as that wins.
+fn choose_under(
+    settings: &ClusterSettings,
+    scaling: Option<&Scaling>,
+    counts: RangeInclusive<usize>,
+    allowed: &RangeInclusive<usize>,
+    sample: &Sample,
+    progress: Progress,
+) -> Result<Choice, Error> {
+    let survey = || {
+        Survey::new(
+            sample,
+            scaling.unwrap_or(&sample.scaling),
+            *counts.end(),
+            progress.between(0.0, 0.3),
+        )
     };
-    candidates[1..]
-        .iter()
-        .fold(&candidates[0], |best, next| if better(best, next) { next } else { best })
-        .clusters
+    let survey = is_round(settings).then(survey).transpose()?;
+    let groupings = || survey.iter().flat_map(Survey::groupings);
+    let found = groupings().map(|grouping| grouping.groups.len());
+    let suggested =
+        survey.iter().filter_map(|survey| survey.outstanding(*counts.end())).chain(found);
+    let mut tried: Vec<_> =
+        suggested.filter(|count| allowed.contains(count)).chain(counts.clone()).collect();
+    tried.sort_unstable();
+    tried.dedup();
+
+    let mut trials = Trials::new(settings, sample, survey.as_ref(), scaling);
+    trials.run(&tried, progress.between(0.3, 0.9))?;
+    let progress = progress.between(0.9, 1.0);
+    let mut are_round = false;
+    for grouping in groupings() {
+        are_round |=
+            !allowed.contains(&grouping.groups.len()) || trials.run_surveyed(grouping, progress)?;
+    }
+    loop {
+        let best = trials.best().ok_or(Error::AllRowsEqual)?;
+        let count = best.candidate.clusters;
+        let is_new = |other: &usize| allowed.contains(other) && !tried.contains(other);
+        let beside: Vec<_> = [count - 1, count + 1].into_iter().filter(is_new).collect();
+        if !beside.is_empty() && (best.candidate.is_clear || count > *ALWAYS_TRIED.end()) {
+            trials.run(&beside, progress)?;
+            tried.extend(beside);
+            continue;
+        }
+        let search = Search {
+            candidates: trials.by_count.values().map(|trial| trial.candidate).collect(),
+            rows: sample.x.nrows(),
+            clear: best.candidate.is_clear,
+            rescaled: best.plan.scaling.is_some(),
+        };
+        let groups = groupings().next().map_or(1, |sure| sure.groups.len());
+        return Ok(Choice {
+            plan: best.plan.clone(),
+            clusters: best.clusters.clone(),
+            search,
+            groups,
+            are_round,
+        });
+    }
+}
+
+/// Whether valleys part clusters that were fitted to these rows.
+pub(crate) fn are_clear(
+    settings: &ClusterSettings,
+    clusters: &Clusters,
+    data: &Data,
+) -> Result<bool, Error> {
+    let sample = Sample::new(settings, data, &[])?;
+    Ok(valleys(clusters, &sample)?.is_some_and(|valleys| valleys.touching().is_empty()))
+}
+
+fn valleys(clusters: &Clusters, sample: &Sample) -> Result<Option<Valleys>, Error> {
+    let examine = || Valleys::new(clusters, sample.x.view(), sample.smooth.view());
+    (clusters.count() <= ClusterSettings::MAX_SEARCHED).then(examine).transpose()
+}
+
+/// The verdict on clusters whose number was not searched for. If they are not clear, the default search
+/// tells whether any are.
+pub(crate) fn judge(
+    settings: &ClusterSettings,
+    clusters: &Clusters,
+    data: &Data,
+    progress: Progress,
+) -> Result<Option<Separation>, Error> {
+    if clusters.count() < 2 || data.x.nrows() < MIN_JUDGED_ROWS {
+        return Ok(None);
+    }
+    let plain = ClusterSettings {
+        scale: settings.scale,
+        seed: settings.seed,
+        keep_outliers: settings.keep_outliers,
+        ..Default::default()
+    };
+    let far = FarRows::find(&plain, data)?;
+    let set_aside: Vec<_> = clusters.far_rows().iter().map(|&row| data.place_of(row)).collect();
+    let sample = if set_aside.len() > far.lone.len() {
+        Sample::new(&plain, &data.without(&set_aside), &[])?
+    } else {
+        Sample::new(&plain, &data.without(&far.lone), &far.grouped_among_kept())?
+    };
+    let valleys = valleys(clusters, &sample)?;
+    let verdict = match &valleys {
+        Some(valleys) if valleys.are_clear() => Verdict::Clear,
+        Some(valleys) if settings.method.is_regression() && valleys.are_all_linked() => {
+            Verdict::NoClearClusters
+        }
+        _ if settings.method.is_regression() => Verdict::Partly,
+        _ => {
+            let choice = choose(&plain, None, &sample, progress)?;
+            choice.verdict_on_others(&ALL_COUNTS)
+        }
+    };
+    Ok(Some(Separation {
+        verdict,
+        touching: valleys.map(|valleys| valleys.touching()).unwrap_or_default(),
+    }))
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::Data;
 use crate::fit::{self, Plan};
 use crate::variants::Engine;
-use crate::{Clusters, Error, Fuzzifier, FuzzifierChoice, Method, defaults, search};
+use crate::{Clusters, Error, Fuzzifier, FuzzifierChoice, Method, defaults, far_rows, search};
 
 /// Declares the settings that only some methods take, each with its test of a method.
 macro_rules! settings {
@@ -81,7 +81,7 @@ settings! {
     /// A run stops once no coordinate moves by this share of the data's spread. At 0, it takes
     /// exactly the most iterations.
     tolerance: Option<f64>, for Method::is_c_means;
-    /// Lets far rows count in the scaling and the centres, like any others.
+    /// Lets far rows count in the scaling and the centres, like any others. From `init` they always do.
     keep_outliers: bool, for Method::is_c_means;
     /// The exponent η of typicalities, above 1.
     typicality_exponent: Option<Fuzzifier>, for Method::is_possibilistic;
@@ -251,14 +251,37 @@ impl ClusterSettings {
         let data = Data::new(x, context, weights)?;
         match (&self.init, &self.clusters) {
             (Some(centers), _) => fit::fit(self, &Plan::from_centers(centers), &data, progress),
-            (_, Some(ClusterCount::Exactly(count))) => {
-                fit::fit(self, &Plan::of_count(*count), &data, progress)
-            }
+            (_, Some(ClusterCount::Exactly(count))) => far_rows::fit(self, *count, &data, progress),
             (_, Some(ClusterCount::Search(counts))) => {
-                search::fit(self, counts.clone(), &data, progress)
+                search::fit(self, Some(counts.clone()), &data, progress)
             }
-            (None, None) => search::fit(self, 2..=10, &data, progress),
+            (None, None) => search::fit(self, None, &data, progress),
         }
+    }
+
+    /// [`fit_weighted`](Self::fit_weighted), and then the verdict of [`Clusters::separation`] even if the
+    /// number of clusters was not searched for. If the clusters are not clear, that takes a search of up to
+    /// 10,000 rows. One cluster, or fewer than 20 rows, get no verdict.
+    ///
+    /// # Errors
+    /// As `fit_weighted`.
+    pub fn fit_and_judge(
+        &self,
+        x: ArrayView2<f64>,
+        context: Option<ArrayView1<f64>>,
+        weights: Option<ArrayView1<f64>>,
+        progress: Progress,
+    ) -> Result<Clusters, Error> {
+        let mut clusters = self.fit_weighted(x, context, weights, progress.between(0.0, 0.9))?;
+        if clusters.separation.is_none() {
+            let data = Data::new(x, context, weights)?;
+            if let Some(separation) =
+                search::judge(self, &clusters, &data, progress.between(0.9, 1.0))?
+            {
+                clusters.set_separation(separation);
+            }
+        }
+        Ok(clusters)
     }
 }
 

@@ -24,7 +24,12 @@ pub(crate) fn cluster<'py>(
     let x = x.as_array();
     let [context, weights] = [&by_row.0, &by_row.1].map(|by| by.as_ref().map(|by| by.as_array()));
     let (named, labels) = work::run(py, |progress| {
-        let clusters = settings.fit_weighted(x, context, weights, progress)?;
+        // A run from given centres, or by a radius, is a step of the user's own work, and gets no verdict.
+        let clusters = if settings.clusters.is_some() && settings.init.is_none() {
+            settings.fit_and_judge(x, context, weights, progress)?
+        } else {
+            settings.fit_weighted(x, context, weights, progress)?
+        };
         let labels = clusters.labels(x)?;
         let names = names.into_iter().map(Into::into).collect();
         Ok((NamedClusters::new(clusters, names, &labels)?, labels))

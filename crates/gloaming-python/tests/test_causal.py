@@ -26,14 +26,16 @@ CASES["y"] = np.minimum(CASES["a"], CASES["b"]) ** 0.5 * (0.7 + 0.3 * CASES["c"]
         {"plain_fcm": True},
         {"frequency": 2},
         {"consistency": 0.1},
-        {"pri": 0.99},
+        {"pri": 0.99, "consistency": 0.1},
         {"expect": {"a": "present"}},
         {"negate": True},
         {"last_step": "truth_table"},
     ],
 )
 def test_every_option_changes_the_result(options):
-    assert gloaming.causal(CASES, "y", **options).details != gloaming.causal(CASES, "y").details
+    others = dict(list(options.items())[1:])
+    with_it, without = (gloaming.causal(CASES, "y", **given) for given in (options, others))
+    assert with_it.details != without.details
 
 
 @pytest.mark.parametrize(

@@ -4,13 +4,16 @@ mod fields;
 mod plots;
 mod tables;
 
-use gloaming::cluster::{Clusters, EstimateStop, Fuzzifier, FuzzifierEstimate};
+use gloaming::cluster::{Clusters, EstimateStop, Fuzzifier, FuzzifierEstimate, Verdict};
 use gloaming::inference::{readable, readable_within};
 use gloaming::{Clustering, NamedClusters, Notice};
 use serde_json::Value;
 
 pub(crate) use self::fields::fields;
 use crate::document::{Body, Describe, Document, Section, counted, percent};
+
+/// The most pairs of touching clusters that are named.
+const MAX_NAMED_PAIRS: usize = 5;
 
 impl Describe for Clustering {
     fn document(&self) -> Document {
@@ -41,26 +44,67 @@ pub(crate) fn document(named: &NamedClusters, clustering: Option<&Clustering>) -
         clustering.map(tables::indices),
         clustering.and_then(tables::agreement),
         clustering.and_then(tables::least_typical),
+        clustering.and_then(tables::far_rows),
     ];
 
-    let (count, rows, how) =
-        (counted(clusters.count(), "cluster"), counted(named.rows, "row"), how(clusters));
-    let (title, lead) = match search {
-        Some(search) if !search.clear => (
-            format!("No clear clusters in {rows}"),
-            format!(
-                "At every number tried, some clusters run into each other. The best division is into {count}, by {how}."
-            ),
-        ),
-        Some(_) => (
-            format!("{count} in {rows}"),
-            format!(
-                "The search chose this number, since the rows thin out between every two clusters. They were found by {how}."
-            ),
-        ),
-        None => (format!("{count} in {rows}"), format!("Found by {how}.")),
+    let rows = counted(named.rows, "row");
+    let title = if clusters.is_unclear() {
+        format!("No clear clusters in {rows}")
+    } else {
+        format!("{} in {rows}", counted(clusters.count(), "cluster"))
     };
-    Document { title, lead, sections: sections.into_iter().flatten().collect() }
+    Document { title, lead: lead(named), sections: sections.into_iter().flatten().collect() }
+}
+
+fn lead(named: &NamedClusters) -> String {
+    let clusters = &named.clusters;
+    let count = counted(clusters.count(), "cluster");
+    let how = how(clusters);
+    let search = clusters.search();
+    let verdict = clusters.separation().map(|separation| separation.verdict);
+    let mut sentences = vec![match search {
+        _ if clusters.is_unclear() => {
+            let division = if search.is_some() {
+                "The best division is"
+            } else {
+                "The rows are divided all the same"
+            };
+            format!(
+                "At every number tried, some clusters run into each other. {division} into {count}, by {how}."
+            )
+        }
+        Some(search) if search.clear => format!(
+            "The search chose this number, since the rows thin out between the clusters. They were found by {how}."
+        ),
+        _ => format!("Found by {how}."),
+    }];
+    if search.is_some_and(|search| search.rescaled) {
+        sentences.push("Each column was scaled by its spread within the clusters.".into());
+    }
+    let separation = clusters.separation().filter(|_| !clusters.is_unclear());
+    sentences.extend(separation.and_then(|separation| touching(&separation.touching)));
+    sentences.extend(match verdict {
+        Some(Verdict::SearchFinds(found)) => {
+            Some(format!("With no number given, the search finds {found} separate groups."))
+        }
+        Some(Verdict::OtherShape) => {
+            Some("The rows do fall into separate groups, but not into round ones.".into())
+        }
+        _ => None,
+    });
+    sentences.join(" ")
+}
+
+fn touching(pairs: &[[usize; 2]]) -> Option<String> {
+    let named: Vec<_> = pairs.iter().map(|[i, j]| format!("{} and {}", i + 1, j + 1)).collect();
+    match &named[..] {
+        [] => None,
+        [only] => Some(format!("Clusters {only} run into each other.")),
+        few if few.len() <= MAX_NAMED_PAIRS => {
+            Some(format!("These clusters run into each other: {}.", few.join("; ")))
+        }
+        many => Some(format!("{} of clusters run into each other.", counted(many.len(), "pair"))),
+    }
 }
 
 fn how(clusters: &Clusters) -> String {

@@ -13,7 +13,7 @@ pub use self::named::NamedClusters;
 use self::named::largest;
 pub use self::roles::ClusterRoles;
 use crate::dataset::Selection;
-use crate::{Columns, Error, Notice};
+use crate::{Columns, Error, Notice, Remedy};
 
 /// The least typical rows that are listed.
 const LISTED_OUTLIERS: usize = 10;
@@ -32,7 +32,9 @@ pub struct Clustering {
     pub nearest: Vec<(usize, f64)>,
     /// The columns that vary, those along which the centres lie furthest apart first.
     pub telling_columns: Vec<usize>,
-    /// How well the clusters fit the rows.
+    /// The complete rows that lay too far out to take part in the fit, each with its place.
+    pub far_rows: Vec<(usize, Place)>,
+    /// How well the clusters fit the other rows.
     pub validity: Validity,
     /// How far they agree with the labels, over the rows that have one.
     pub agreement: Option<Agreement<String>>,
@@ -65,11 +67,13 @@ impl Clustering {
         let context = roles.degrees(table, &rows)?;
 
         let [context, weights] = [&context, &weights].map(|by| by.as_ref().map(Into::into));
-        let clusters = settings.fit_weighted(x.view(), context, weights, progress)?;
+        let clusters = settings.fit_and_judge(x.view(), context, weights, progress)?;
         let labels = clusters.labels(x.view())?;
+        let far_rows = clusters.far_rows().to_vec();
         let named = NamedClusters::new(clusters, names, &labels)?;
         let named = NamedClusters { skipped_rows: table.rows() - rows.len(), ..named };
-        let mut clustering = Self::judging(named, x, &labels, |row| table.place(rows[row]))?;
+        let mut clustering =
+            Self::judging(named, x, &labels, &far_rows, |row| table.place(rows[row]))?;
         if let Some(name) = &roles.labels {
             clustering.agreement = Some(agreement(table, name, &rows, &labels)?);
         }
@@ -83,13 +87,14 @@ impl Clustering {
     /// If `x` is empty, has the wrong number of columns, or has a value that is not finite.
     pub fn of_rows(named: NamedClusters, x: Array2<f64>) -> Result<Self, Error> {
         let labels = named.clusters.labels(x.view())?;
-        Self::judging(named, x, &labels, Place::Row)
+        Self::judging(named, x, &labels, &[], Place::Row)
     }
 
     fn judging(
         named: NamedClusters,
         x: Array2<f64>,
         labels: &[usize],
+        far_rows: &[usize],
         place: impl Fn(usize) -> Place,
     ) -> Result<Self, Error> {
         let clusters = &named.clusters;
@@ -104,10 +109,17 @@ impl Clustering {
                 clusters.typicalities(batch)?.iter().flat_map(|all| all.rows()).map(largest),
             );
         }
+        let near = (!far_rows.is_empty()).then(|| {
+            let rows: Vec<_> =
+                (0..x.nrows()).filter(|row| far_rows.binary_search(row).is_err()).collect();
+            x.select(Axis(0), &rows)
+        });
+        let near = near.as_ref().unwrap_or(&x).view();
         Ok(Self {
+            far_rows: far_rows.iter().map(|&row| (row, place(row))).collect(),
             nearest,
-            telling_columns: telling_columns(x.view(), clusters)?,
-            validity: clusters.validity(x.view())?,
+            telling_columns: telling_columns(near, clusters)?,
+            validity: clusters.validity(near)?,
             agreement: None,
             least_typical: smallest(typicalities)
                 .map(|(row, degree)| (place(row), degree))
@@ -116,6 +128,16 @@ impl Clustering {
             named,
             x,
         })
+    }
+}
+
+/// The settings that would overrule a notice.
+pub(crate) fn remedies(notice: &gloaming_cluster::Notice) -> Vec<Remedy> {
+    match notice {
+        gloaming_cluster::Notice::FarRows { .. } => {
+            vec![Remedy::new("to let every row count", "keep_outliers")]
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -67,14 +67,39 @@ fn default_fit() -> Result<String> {
     };
     let (small, large) =
         (seconds(200_000, FuzzyCMeans::new(8))?, seconds(2_000_000, FuzzyCMeans::new(8))?);
+    let search = |x: Array2<f64>, groups: usize| {
+        let (seconds, clusters) = time(|| FuzzyCMeans::default().fit(x.view()))?;
+        ensure!(
+            clusters.count() == groups,
+            "the search finds {} of {groups} groups",
+            clusters.count()
+        );
+        Ok(format!("{} × {}, {groups} groups | {}", x.nrows(), x.ncols(), duration(seconds)))
+    };
+    let searches = [
+        search(blobs(1_000_000, 8, 5, 5.0, 1), 5)?,
+        search(blobs(1_000_000, 8, 8, 5.0, 1), 8)?,
+        search(blobs(300, 8, 3, 5.0, 1), 3)?,
+        search(like_d31(), 31)?,
+    ];
     Ok(format!(
         "With default settings, 8 clusters in 8 columns take {} for 200,000 rows and {} for 2,000,000: \
-         {:.1} times as long. With the search from 2 to 10 clusters, 1,000,000 rows take {}.\n",
+         {:.1} times as long. The default search for their number, of which the last is on a simulation of the \
+         benchmark set D31:\n\n{}",
         duration(small),
         duration(large),
         large / small,
-        duration(seconds(1_000_000, FuzzyCMeans::search(2..=10))?)
+        table("Work | gloaming", &searches)
     ))
+}
+
+/// 31 groups of 100 rows, on a honeycomb whose cells are five deviations wide.
+fn like_d31() -> Array2<f64> {
+    let noise = blobs(3100, 2, 1, 1.0, 1);
+    Array2::from_shape_fn(noise.dim(), |(row, j)| {
+        let [across, up] = [row % 31 % 6, row % 31 / 6].map(|cell| cell as f64);
+        noise[[row, j]] + [5.0 * across + 2.5 * (up % 2.0), 4.33 * up][j]
+    })
 }
 
 fn relatives(peers: &Peers) -> Result<String> {

@@ -1,22 +1,34 @@
 //! The clustering methods against published centres and known groups.
 
+mod benchmark_sets;
+mod far_rows;
 mod fuzzifiers;
 mod search;
 mod shapes;
 
 use anyhow::{Result, ensure};
+use gloaming::Table;
 use gloaming::cluster::{Agreement, Clusters, Fuzzifier, FuzzyCMeans, Method, Notice, Scale};
 use ndarray::{Array2, array};
 
 use super::{Effort, Experiment, Run, lipset};
+use crate::Values;
 use crate::data::{columns_without, fixture};
 use crate::markdown::table;
 use crate::synthetic::blobs;
 
 pub(super) const EXPERIMENTS: &[Experiment] = &[
     Experiment { name: "clustering", run: Run::Shipped(report), tolerance: 0.01 },
+    Experiment {
+        name: "clustering-external",
+        run: Run::External(benchmark_sets::report),
+        tolerance: 0.01,
+    },
     Experiment { name: "lipset", run: Run::External(lipset::report), tolerance: 0.0 },
 ];
+
+/// The share by which a converged centre, or what follows from it, may differ between processors.
+const CONVERGED: f64 = 1e-6;
 
 /// Rows whose groups are known.
 struct Labelled {
@@ -29,14 +41,17 @@ struct Labelled {
 
 impl Labelled {
     fn load(name: &'static str, file: &str, label: &str) -> Result<Self> {
-        let table = fixture(file)?;
+        Self::of_table(name, &fixture(file)?, label)
+    }
+
+    fn of_table(name: &'static str, table: &Table, label: &str) -> Result<Self> {
         let texts = table.texts(table.find(label)?)?;
         let mut levels = texts.clone();
         levels.sort_unstable();
         levels.dedup();
         let groups =
             texts.iter().map(|text| levels.partition_point(|level| level < text)).collect();
-        Ok(Self { name, x: columns_without(&table, &[label])?, groups, count: levels.len() })
+        Ok(Self { name, x: columns_without(table, &[label])?, groups, count: levels.len() })
     }
 
     fn real() -> Result<[Self; 3]> {
@@ -53,7 +68,7 @@ impl Labelled {
     }
 }
 
-pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<String> {
+pub(super) fn report(effort: Effort, values: &mut Values) -> Result<String> {
     Ok(format!(
         "# Clustering\n\n## Published centres\n\n\
          Raw iris with 3 clusters, m = η = 2 and a = b = K = 1, run to a tolerance of 1e-12, beside the \
@@ -61,17 +76,18 @@ pub(super) fn report(effort: Effort, _values: &mut crate::Values) -> Result<Stri
          ## Known groups\n\n\
          The adjusted Rand index against the true groups (1 is perfect), with the number of clusters given \
          and all else default. A star marks coincident centres. The last row has the usual settings of other \
-         tools.\n\n{}\n{}\n## Fuzzifiers\n\n{}\n## The number of clusters\n\n{}\n## Lines and ellipsoids\n\n{}",
-        iris()?,
-        known_groups()?,
-        many_blobs(effort)?,
-        fuzzifiers::report(effort)?,
-        search::report(effort)?,
-        shapes::report(effort)?
+         tools.\n\n{}\n{}\n## Fuzzifiers\n\n{}\n## The number of clusters\n\n{}\n## Far rows\n\n{}\n## Lines and ellipsoids\n\n{}",
+        iris(values)?,
+        known_groups(values)?,
+        many_blobs(effort, values)?,
+        fuzzifiers::report(effort, values)?,
+        search::report(effort, values)?,
+        far_rows::report(effort, values)?,
+        shapes::report(effort, values)?
     ))
 }
 
-fn iris() -> Result<String> {
+fn iris(values: &mut Values) -> Result<String> {
     let published = [
         (
             Method::Fcm,
@@ -106,6 +122,13 @@ fn iris() -> Result<String> {
             if method.is_possibilistic() { settings.typicality_scale(1.0) } else { settings };
         let ours = settings.fit(x.view())?.centers();
         ensure!((&ours - &published).iter().all(|gap| gap.abs() < 1e-6), "{method} gives {ours}");
+        values.exact(
+            &format!("published {method} centres"),
+            format!("{:?}", published.flatten().to_vec()),
+        );
+        for (index, &coordinate) in ours.iter().enumerate() {
+            values.untuned(&format!("{method} coordinate {index}"), coordinate);
+        }
         let cells = |centers: &Array2<f64>, k| {
             centers.row(k).map(|v| format!("{v:.6}")).to_vec().join(", ")
         };
@@ -116,7 +139,7 @@ fn iris() -> Result<String> {
     Ok(table("Method | Published | Ours", &rows))
 }
 
-fn known_groups() -> Result<String> {
+fn known_groups(values: &mut Values) -> Result<String> {
     let mut sets = Vec::from(Labelled::real()?);
     sets.push(Labelled::load(
         "5 simulated blobs in 50 dimensions",
@@ -124,52 +147,48 @@ fn known_groups() -> Result<String> {
         "blob",
     )?);
     sets.push(Labelled::load("25 in 8", "synthetic/blobs_25_in_8d.csv", "blob")?);
-    let row = |name: String, cell: &dyn Fn(&Labelled) -> Result<String>| {
-        Ok::<_, anyhow::Error>(format!(
-            "{name} | {}",
-            sets.iter().map(cell).collect::<Result<Vec<_>>>()?.join(" | ")
-        ))
-    };
-    let score = |set: &Labelled, settings: FuzzyCMeans| {
-        let clusters = settings.fit(set.x.view())?;
-        ensure!(clusters.converged(), "{} does not converge on {}", clusters.method(), set.name);
-        let coincide = clusters
-            .notices()
-            .iter()
-            .any(|notice| matches!(notice, Notice::CoincidentCenters { .. }));
-        Ok(format!(
-            "{:.2}{}",
-            set.agreement(&clusters)?.adjusted_rand,
-            if coincide { " \\*" } else { "" }
-        ))
-    };
-
-    let default = |set: &Labelled| FuzzyCMeans::new(set.count).fit(set.x.view());
-    for set in [&sets[1], &sets[3], &sets[4]] {
-        ensure!(
-            set.agreement(&default(set)?)?.adjusted_rand > 0.89,
-            "the defaults miss the groups of {}",
-            set.name
-        );
+    let mut fuzzifiers = vec!["Default m".to_owned()];
+    for set in &sets {
+        let m = FuzzyCMeans::new(set.count)
+            .fit(set.x.view())?
+            .fuzzifier()
+            .map_or(f64::NAN, Fuzzifier::middle);
+        values.tuned(&format!("{}: default m", set.name), m, CONVERGED);
+        fuzzifiers.push(format!("{m:.2}"));
     }
-    let m = |set: &Labelled| {
-        Ok(format!("{:.2}", default(set)?.fuzzifier().map_or(f64::NAN, Fuzzifier::middle)))
+
+    let mut row = |name: String, set_up: &dyn Fn(FuzzyCMeans) -> FuzzyCMeans| {
+        let mut cells = vec![name.clone()];
+        for set in &sets {
+            let clusters = set_up(FuzzyCMeans::new(set.count)).fit(set.x.view())?;
+            ensure!(clusters.converged(), "{name} does not converge on {}", set.name);
+            let coincide = clusters
+                .notices()
+                .iter()
+                .any(|notice| matches!(notice, Notice::CoincidentCenters { .. }));
+            let index = set.agreement(&clusters)?.adjusted_rand;
+            values.exact(&format!("{}: {name} coincides", set.name), coincide);
+            // Between centres that coincide, rounding decides a row's cluster.
+            if !coincide {
+                values.untuned(&format!("{}: {name} adjusted Rand index", set.name), index);
+            }
+            cells.push(format!("{index:.2}{}", if coincide { " \\*" } else { "" }));
+        }
+        Ok(cells.join(" | "))
     };
-    let mut rows = vec![row("Default m".into(), &m)?];
+    let mut rows = vec![fuzzifiers.join(" | ")];
     for &method in Method::ALL {
         if method.is_c_means() && !method.is_regression() && method != Method::ContextFcm {
-            rows.push(row(format!("`{method}`"), &|set| {
-                score(set, FuzzyCMeans::new(set.count).method(method))
-            })?);
+            rows.push(row(format!("`{method}`"), &|fcm| fcm.method(method))?);
         }
     }
-    let usual =
-        |set: &Labelled| score(set, FuzzyCMeans::new(set.count).fuzzifier(2.0).scale(Scale::None));
+    let usual = |fcm: FuzzyCMeans| fcm.fuzzifier(2.0).scale(Scale::None).keep_outliers();
     rows.push(row("`fcm`, m = 2, unscaled".into(), &usual)?);
-    Ok(table(&row("Method".into(), &|set| Ok(set.name.into()))?, &rows))
+    let names: Vec<_> = sets.iter().map(|set| set.name).collect();
+    Ok(table(&format!("Method | {}", names.join(" | ")), &rows))
 }
 
-fn many_blobs(effort: Effort) -> Result<String> {
+fn many_blobs(effort: Effort, values: &mut Values) -> Result<String> {
     let (sets, mut recovered) = (effort.pick(200, 10), 0);
     let truth: Vec<_> = (0..1000).map(|row| row % 25).collect();
     for seed in 0..sets {
@@ -177,6 +196,7 @@ fn many_blobs(effort: Effort) -> Result<String> {
         let labels = FuzzyCMeans::new(25).fit(x.view())?.labels(x.view())?;
         recovered += usize::from(Agreement::new(&labels, &truth)?.adjusted_rand > 0.99);
     }
+    values.exact("sets of 25 blobs recovered", format!("{recovered} of {sets}"));
     Ok(format!(
         "Of {sets} simulated sets of 25 blobs in 8 dimensions (40 rows each, unit deviation, centres \
          uniform in ±10), the defaults recover {recovered} with an index above 0.99.\n"

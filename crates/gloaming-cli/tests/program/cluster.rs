@@ -162,3 +162,40 @@ fn weights_are_never_an_input_and_count_as_repeated_rows() {
     desk.write("negative.csv", "x,n\n1,3\n2,-1\n8,1\n");
     desk.refuses("cluster negative.csv --weights n", 2, "line 3, column `n` is -1");
 }
+
+#[test]
+fn the_headline_doubts_noise_whoever_chose_the_number() {
+    let desk = Desk::new();
+    let run = desk
+        .ok("cluster @synthetic/friedman.csv --inputs x1,x2,x3,x4,x5 --clusters 16 --save m.json");
+    assert!(run.out.starts_with("No clear clusters in 1,000 rows"), "{}", run.out);
+    assert!(desk.ok("show m.json").out.starts_with("No clear clusters"));
+    let iris = desk.json("cluster @iris.csv --clusters 3");
+    assert_eq!(
+        iris["separation"],
+        serde_json::json!({"clear": false, "touching": [[2, 3]], "clear_count": 2})
+    );
+}
+
+#[test]
+fn a_far_row_is_named_and_costs_no_group() {
+    let row = |i: i32| {
+        format!(
+            "{},{},{}\n",
+            f64::from(i % 3 * 9) + f64::from(i).sin(),
+            f64::from(i % 3 % 2 * 9) + f64::from(i * i).cos(),
+            i % 3
+        )
+    };
+    let desk =
+        Desk::with("d.csv", format!("x,y,g\n900,900,\n{}", (0..150).map(row).collect::<String>()));
+    for method in ["fcm", "pfcm", "kpfcm", "mkpfcm"] {
+        let found = desk.json(&format!("cluster d.csv --clusters 3 --labels g --method {method}"));
+        assert_eq!(
+            (&found["agreement"]["adjusted_rand"], &found["far_rows"][0]["line"]),
+            (&1.0.into(), &2.into())
+        );
+    }
+    let kept = desk.json("cluster d.csv --clusters 3 --labels g --keep-outliers");
+    assert!(kept["agreement"]["adjusted_rand"].as_f64() < Some(0.6));
+}

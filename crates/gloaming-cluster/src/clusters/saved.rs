@@ -29,6 +29,9 @@ pub(crate) struct Saved {
     pub typicality: Option<Typicality>,
     pub iterations: usize,
     pub converged: bool,
+    /// Whether the rows were judged to have no clear clusters.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unclear: bool,
 }
 
 pub(crate) fn matrix(rows: &[Vec<f64>]) -> Array2<f64> {

@@ -1,8 +1,8 @@
 //! How well clusters fit rows, judged without labels.
 
 use gloaming_kernel::{
-    GROUPS, Lanes, Strip, TILE_ROWS, Tile, Tiles, blend, linear_forms, reduce, squared_distances,
-    summarize, vectorized,
+    GROUPS, Lanes, Scaling, Strip, TILE_ROWS, Tile, Tiles, blend, linear_forms, reduce,
+    squared_distances, summarize, vectorized,
 };
 use ndarray::{Array1, ArrayView2, Axis};
 use rand::SeedableRng;
@@ -66,7 +66,7 @@ impl Clusters {
                 .closest_pair()
                 .map(|pair| indices[2] / pair.2.powi(2))
                 .filter(|index| has_centers && index.is_finite()),
-            silhouette: if has_centers { self.silhouette(x)? } else { None },
+            silhouette: if has_centers { self.silhouette(x, scaling)? } else { None },
             rmse: errors.fold(0.0, f64::hypot),
             smallest_gap: gap.map(|gap| gap / spread).filter(|gap| gap.is_finite()),
         })
@@ -104,14 +104,19 @@ impl Clusters {
         }))
     }
 
-    fn silhouette(&self, x: ArrayView2<f64>) -> Result<Option<f64>, Error> {
+    /// With distances under `scaling`, which need not be the clusters' own.
+    pub(crate) fn silhouette(
+        &self,
+        x: ArrayView2<f64>,
+        scaling: &Scaling,
+    ) -> Result<Option<f64>, Error> {
         let mut rng = ChaCha8Rng::seed_from_u64(0);
         let x = x.select(
             Axis(0),
             &rand::seq::index::sample(&mut rng, x.nrows(), x.nrows().min(SILHOUETTE_ROWS))
                 .into_vec(),
         );
-        let (memberships, tiles) = (self.memberships(x.view())?, self.saved.scaling.pack(x.view()));
+        let (memberships, tiles) = (self.memberships(x.view())?, scaling.pack(x.view()));
         let labels: Vec<_> = memberships.rows().into_iter().map(strongest).collect();
         let margin = |row: usize| {
             let others = memberships

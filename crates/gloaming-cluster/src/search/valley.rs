@@ -1,19 +1,33 @@
 //! Whether the density of rows dips between two clusters.
 //!
-//! The rows of both are placed along the way from one to the other, with the clusters' medians at 0
-//! and 1, and counted through Gaussian windows at the medians and between them.
+//! Rows are placed along the way from one to the other, with the clusters' medians at 0 and 1, and
+//! counted through Gaussian windows at the medians and between them.
 
-use gloaming_kernel::{Strip, Tile, map_rows, squared_distances};
-use ndarray::{Array2, ArrayView2};
+use std::f64::consts::SQRT_2;
 
-use crate::cmeans::prototypes::Shape;
-use crate::variants::regression::Residuals;
-use crate::{Clusters, Error};
+/// Positions are counted in bins of this width, from half a way before 0 to half a way past 1.
+const BIN: f64 = 1.0 / 120.0;
+const BINS: usize = 241;
+/// A valley is this deep. With very many rows, slighter dips would pass for real.
+pub(super) const MIN_DEPTH: f64 = 0.25;
+/// A valley stands in full if rows thin out by this share of its depth. A neck between two even groups
+/// thins them less than a dip between Gaussians does.
+const BORNE_OUT: f64 = 0.5;
 
-/// The deviation of a window. At a tight cluster it narrows, by up to eight times.
-const WINDOW: f64 = 1.0 / 6.0;
-/// Where a valley is looked for. Beside a tight cluster it is not in the middle.
-const PLACES: [f64; 3] = [1.0 / 3.0, 0.5, 2.0 / 3.0];
+/// A window's deviation, the places where it looks for a valley, and the standard errors that it
+/// must pay for having more of them to choose from.
+struct Scan {
+    window: f64,
+    places: &'static [f64],
+    handicap: f64,
+}
+
+/// Beside a tight cluster the valley is not in the middle. Beside a far larger one it is narrow too.
+const SCANS: [Scan; 3] = [
+    Scan { window: 1.0 / 6.0, places: &[1.0 / 3.0, 0.5, 2.0 / 3.0], handicap: 0.0 },
+    Scan { window: 1.0 / 10.0, places: &[0.27, 0.35, 0.5, 0.65, 0.73], handicap: 0.6 },
+    Scan { window: 1.0 / 16.0, places: &[0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8], handicap: 1.25 },
+];
 
 /// A dip in the density of rows between two clusters.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,120 +41,114 @@ pub struct Valley {
 }
 
 impl Valley {
-    const NONE: Self = Self { depth: 0.0, significance: 0.0 };
+    pub(super) const NONE: Self = Self { depth: -1.0, significance: 0.0 };
+
+    /// Whether it is deep enough, and reaches so many standard errors.
+    pub(super) fn reaches(self, significance: f64) -> bool {
+        self.depth >= MIN_DEPTH && self.significance >= significance
+    }
+
+    /// What is left of it, given the share by which rows in it have fewer rows around them.
+    pub(super) fn within(self, thinning: f64) -> Self {
+        let borne_out = (thinning / (BORNE_OUT * self.depth)).clamp(0.0, 1.0);
+        Self { depth: self.depth * borne_out, significance: self.significance * borne_out }
+    }
+
+    pub(super) fn weaker(self, other: Self) -> Self {
+        Self {
+            depth: self.depth.min(other.depth),
+            significance: self.significance.min(other.significance),
+        }
+    }
 }
 
-pub(super) fn weakest(clusters: &Clusters, x: ArrayView2<f64>) -> Result<Valley, Error> {
-    let mut members = vec![Vec::new(); clusters.count()];
-    for (row, label) in clusters.labels(x)?.into_iter().enumerate() {
-        members[label].push(row);
-    }
-    if members.iter().any(|rows| rows.len() < 2) {
-        return Ok(Valley::NONE);
-    }
-    let (saved, count) = (&clusters.saved, clusters.count());
-    let scores = match &saved.shape {
-        Shape::Lines { slopes } => {
-            let residuals = Residuals::new(&saved.prototypes().centers, slopes);
-            let signed = |tile: Tile, out: &mut [Strip], _: &mut [Strip]| {
-                residuals.signed(tile.columns, out);
-                0
-            };
-            map_rows(x, &saved.scaling, count, 0, signed).0
-        }
-        Shape::Ellipsoids { .. } => {
-            clusters.map_distances(x, false, [count, 0], &|distances, out, _| {
-                out.copy_from_slice(distances);
-            })?
-        }
-        Shape::Round | Shape::Kernels { .. } => held_out_distances(clusters, x, &members),
-    };
-    let position = |a: f64, b: f64| match saved.shape {
-        // Where lines cross, every row is on both.
-        Shape::Lines { .. } if a == b => 0.5,
-        Shape::Lines { .. } => (a / (a - b)).clamp(-10.0, 10.0),
-        _ => a - b,
-    };
-    let pair = |i: usize, j: usize| {
-        between([i, j].map(|own| {
-            members[own].iter().map(|&row| position(scores[[row, i]], scores[[row, j]])).collect()
-        }))
-    };
-    let weaker = |a: Valley, b: Valley| Valley {
-        depth: a.depth.min(b.depth),
-        significance: a.significance.min(b.significance),
-    };
-    Ok((0..count)
-        .flat_map(|j| (0..j).map(move |i| pair(i, j)))
-        .reduce(weaker)
-        .unwrap_or(Valley::NONE))
+/// The rows along the way between two clusters.
+pub(super) struct Profile {
+    counts: [f64; BINS],
+    /// The clusters' medians, in the units of the positions that are given.
+    ends: [f64; 2],
+    /// The clusters' deviations, as shares of the way.
+    deviations: [f64; 2],
 }
 
-/// Squared distances to the clusters' means, free of each row's own pull and of the noise in the means.
-/// With many columns and few rows, those alone would open a gap.
-fn held_out_distances(
-    clusters: &Clusters,
-    x: ArrayView2<f64>,
-    members: &[Vec<usize>],
-) -> Array2<f64> {
-    let (scaling, tiles) = (&clusters.saved.scaling, &clusters.saved.scaling.pack(x));
-    let mean = |rows: &[usize], j| {
-        rows.iter().map(|&row| tiles.get(row, j)).sum::<f64>() / rows.len() as f64
-    };
-    let means: Vec<_> =
-        members.iter().flat_map(|rows| (0..tiles.width()).map(|j| mean(rows, j))).collect();
-    let measure = |tile: Tile, out: &mut [Strip], _: &mut [Strip]| {
-        squared_distances(tile.columns, &means, out);
-        0
-    };
-    let mut distances = map_rows(x, scaling, members.len(), 0, measure).0;
-    for (mut distances, rows) in distances.columns_mut().into_iter().zip(members) {
-        let n = rows.len() as f64;
-        let variance = rows.iter().map(|&row| distances[row]).sum::<f64>() / (n - 1.0);
-        for &row in rows {
-            distances[row] =
-                distances[row] * (n / (n - 1.0)).powi(2) - variance / (n - 1.0) + variance / n;
+impl Profile {
+    /// From the positions of each cluster's rows, unless the second does not lie beyond the first.
+    pub(super) fn new(mut sides: [Vec<f64>; 2]) -> Option<Self> {
+        if sides.iter().any(|side| side.len() < 2) {
+            return None;
         }
-        distances -= variance / n;
+        let ends = sides.each_mut().map(|side| median(side));
+        let way = ends[1] - ends[0];
+        if way.is_nan() || way < 1e-12 {
+            return None;
+        }
+        let deviations = sides.each_ref().map(|side| ndarray::aview1(side).std(0.0) / way);
+        let mut profile = Self { counts: [0.0; BINS], ends, deviations };
+        sides.iter().flatten().for_each(|&position| profile.add(position));
+        Some(profile)
     }
-    distances
-}
 
-fn between(mut sides: [Vec<f64>; 2]) -> Valley {
-    let [from, to] = sides.each_mut().map(|side| {
-        side.sort_unstable_by(f64::total_cmp);
-        side[(side.len() - 1) / 2].midpoint(side[side.len() / 2])
-    });
-    if to - from < 1e-12 {
-        return Valley::NONE;
+    pub(super) fn add(&mut self, position: f64) {
+        let bin = ((position - self.ends[0]) / (self.ends[1] - self.ends[0]) + 0.5) / BIN + 0.5;
+        if (0.0..BINS as f64).contains(&bin) {
+            self.counts[bin as usize] += 1.0;
+        }
     }
-    sides.iter_mut().flatten().for_each(|position| *position = (*position - from) / (to - from));
-    let mut all = sides.concat();
-    all.sort_by(f64::total_cmp);
-    // The gaps between whole numbers are no valleys, unless two values are all that there is.
-    let steps: Vec<_> =
-        all.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step > 1e-9).collect();
-    let resolution =
-        if steps.len() > 1 { steps.iter().copied().fold(f64::INFINITY, f64::min) } else { 0.0 };
-    let window = WINDOW.max(resolution / 2.0);
 
-    // Scaled so that its variance equals its mean, as that of a count does.
-    let count = |at: f64, window: f64| {
-        2f64.sqrt() * all.iter().map(|t| (-0.5 * ((t - at) / window).powi(2)).exp()).sum::<f64>()
-    };
-    let floor = PLACES.map(|at| count(at, window)).into_iter().fold(f64::INFINITY, f64::min);
-    let against = |at: f64, side: &[f64]| {
-        let narrow = (1.5 * ndarray::aview1(side).std(0.0)).clamp(window / 8.0, window);
-        let peak = count(at, narrow);
-        let expected = (peak + floor) * narrow / (narrow + window);
-        let term = |found: f64, expected: f64| {
-            if found > 0.0 { found * (found / expected).ln() } else { 0.0 }
+    pub(super) fn valley(&self) -> Valley {
+        self.best_scan().0
+    }
+
+    /// The positions of the first median, the valley and the second median.
+    pub(super) fn places(&self) -> [f64; 3] {
+        let [from, to] = self.ends;
+        [from, from + self.best_scan().1 * (to - from), to]
+    }
+
+    fn best_scan(&self) -> (Valley, f64) {
+        let [widest, narrower @ ..] = SCANS.each_ref().map(|scan| self.scan(scan));
+        let is_better = |next: Valley, best: Valley| {
+            next.reaches(0.0) && (next.significance > best.significance || best.depth < MIN_DEPTH)
         };
-        let deviance = 2.0 * (term(peak, expected) + term(floor, peak + floor - expected));
-        deviance.max(0.0).sqrt().copysign(peak - expected)
-    };
-    Valley {
-        depth: (1.0 - floor / count(0.0, window).min(count(1.0, window))).max(-1.0),
-        significance: against(0.0, &sides[0]).min(against(1.0, &sides[1])),
+        narrower
+            .into_iter()
+            .fold(widest, |best, next| if is_better(next.0, best.0) { next } else { best })
     }
+
+    /// The valley, and its place.
+    fn scan(&self, &Scan { window, places, handicap }: &Scan) -> (Valley, f64) {
+        let counts = places.iter().map(|&at| (self.count(at, window), at));
+        let (floor, place) = counts.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
+        let against = |at: f64, deviation: f64| {
+            let narrow = (1.5 * deviation).clamp(2.5 * BIN, window);
+            let peak = self.count(at, narrow);
+            let expected = (peak + floor) * narrow / (narrow + window);
+            let term = |found: f64, expected: f64| {
+                if found > 0.0 { found * (found / expected).ln() } else { 0.0 }
+            };
+            let deviance = 2.0 * (term(peak, expected) + term(floor, peak + floor - expected));
+            deviance.max(0.0).sqrt().copysign(peak - expected)
+        };
+        let sparser = self.count(0.0, window).min(self.count(1.0, window));
+        let valley = Valley {
+            depth: (1.0 - floor / sparser).max(-1.0),
+            significance: against(0.0, self.deviations[0]).min(against(1.0, self.deviations[1]))
+                - handicap,
+        };
+        (valley, place)
+    }
+
+    /// The rows in a window, scaled so that its variance equals its mean, as that of a count does.
+    fn count(&self, at: f64, window: f64) -> f64 {
+        let filled = self.counts.iter().enumerate().filter(|&(_, &rows)| rows > 0.0);
+        let offsets = filled.map(|(bin, rows)| (rows, (bin as f64 * BIN - 0.5 - at) / window));
+        let near = offsets.filter(|(_, offset)| offset.abs() < 4.0);
+        SQRT_2 * near.map(|(rows, offset)| rows * (-0.5 * offset * offset).exp()).sum::<f64>()
+    }
+}
+
+fn median(values: &mut [f64]) -> f64 {
+    let is_even = values.len().is_multiple_of(2);
+    let (below, &mut middle, _) = values.select_nth_unstable_by(values.len() / 2, f64::total_cmp);
+    if is_even { below.iter().copied().fold(f64::MIN, f64::max).midpoint(middle) } else { middle }
 }

@@ -1,6 +1,6 @@
 //! What default settings find, and what they report.
 
-use gloaming_cluster::ndarray::{Array1, Array2, Axis, array, concatenate};
+use gloaming_cluster::ndarray::{Array2, Axis, array};
 use gloaming_cluster::*;
 
 use crate::{accuracy, blobs};
@@ -75,14 +75,6 @@ fn a_centre_without_weight_stays_and_is_noticed() {
 }
 
 #[test]
-fn a_large_table_keeps_its_small_distant_group() {
-    let mut x = blobs(200_000, 2, 1, 1.0, 10);
-    x.row_mut(77).fill(5000.0);
-    let clusters = FuzzyCMeans::new(2).fit(x.view()).unwrap();
-    assert!((clusters.centers()[[1, 0]] - 5000.0).abs() < 1.0);
-}
-
-#[test]
 fn outliers_are_the_least_typical_rows() {
     let mut x = blobs(300, 2, 3, 10.0, 1);
     x.row_mut(7).fill(25.0);
@@ -97,60 +89,6 @@ fn outliers_are_the_least_typical_rows() {
         let largest = typicalities.fold_axis(Axis(1), 0.0, |a, b| b.max(*a));
         assert_eq!(strongest((-largest).view()), 7, "{method}");
     }
-}
-
-#[test]
-fn the_search_counts_separated_blobs() {
-    for count in 2..=8 {
-        let x = blobs(40 * count, 6, count, 15.0, count as u64);
-        let clusters = FuzzyCMeans::search(2..=10).fit(x.view()).unwrap();
-        assert_eq!(clusters.centers(), FuzzyCMeans::new(count).fit(x.view()).unwrap().centers());
-        assert!(clusters.search().unwrap().clear && clusters.notices().is_empty());
-    }
-    let limited = FuzzyCMeans::search(2..=3).fit(blobs(200, 6, 5, 15.0, 1).view()).unwrap();
-    assert_eq!(limited.notices(), [Notice::SearchAtLimit { clusters: 3 }]);
-}
-
-#[test]
-fn the_search_finds_no_clusters_in_one_cloud() {
-    for columns in [1, 2, 10] {
-        let blob = blobs(400, columns, 1, 1.0, 4);
-        let uniform = blob.mapv(|value| (value * 1e4).rem_euclid(1.0));
-        for x in [blob.exp(), (&blob * 3.0).round(), uniform, blob] {
-            let clusters = FuzzyCMeans::search(2..=10).fit(x.view()).unwrap();
-            assert_eq!(clusters.notices(), [Notice::NoClearClusters], "{columns} columns");
-        }
-    }
-}
-
-#[test]
-fn the_search_stops_at_the_distinct_rows_even_if_few_differ() {
-    let mut x = Array2::zeros((60_000, 1));
-    x[[123, 0]] = 1.0;
-    let clusters = FuzzyCMeans::search(2..=10).fit(x.view()).unwrap();
-    assert_eq!(clusters.search().unwrap().candidates.len(), 1);
-    let error = FuzzyCMeans::search(3..=10).fit(x.view()).unwrap_err();
-    assert_eq!(error, Error::TooFewDistinctRows { distinct: 2, clusters: 3 });
-}
-
-#[test]
-fn the_search_counts_lines_and_stripes() {
-    let noise = blobs(450, 2, 1, 1e-9, 6);
-    let line = |slopes: [f64; 3], intercepts: [f64; 3]| {
-        let y = Array1::from_shape_fn(450, |k| {
-            intercepts[k % 3] + slopes[k % 3] * noise[[k, 0]] + 0.1 * noise[[k, 1]]
-        });
-        concatenate![Axis(1), noise.column(0).insert_axis(Axis(1)), y.insert_axis(Axis(1))]
-    };
-    let search =
-        |method, x: &Array2<f64>| FuzzyCMeans::search(2..=5).method(method).fit(x.view()).unwrap();
-    assert_eq!(search(Method::Fcrm, &line([2.0, -1.0, 0.5], [0.0, 1.0, -2.0])).count(), 3);
-    assert_eq!(
-        search(Method::Fcrm, &line([2.0; 3], [0.0; 3])).notices(),
-        [Notice::NoClearClusters]
-    );
-    let stripes = line([2.0; 3], [0.0, 1.5, 3.0]);
-    assert!(accuracy(&search(Method::GustafsonKessel, &stripes), &stripes, 3) > 0.98);
 }
 
 #[test]

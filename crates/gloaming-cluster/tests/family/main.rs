@@ -2,8 +2,10 @@
 
 mod conformance;
 mod defaults;
+mod far_rows;
 mod indices;
 mod laws;
+mod search;
 mod textbook;
 mod weights;
 
@@ -20,6 +22,21 @@ fn blobs(rows: usize, columns: usize, count: usize, reach: f64, seed: u64) -> Ar
     Array2::from_shape_fn((rows, columns), |(i, j)| {
         centers[[i % count, j]] + rng.sample::<f64, _>(StandardNormal)
     })
+}
+
+/// Gaussians of unit deviation, each with its centre and its number of rows; and each row's group.
+fn gaussians(groups: &[([f64; 2], usize)], seed: u64) -> (Array2<f64>, Vec<usize>) {
+    let truth: Vec<_> = (0..groups.len()).flat_map(|group| vec![group; groups[group].1]).collect();
+    let noise = blobs(truth.len(), 2, 1, 1e-9, seed);
+    (
+        Array2::from_shape_fn(noise.dim(), |(row, j)| groups[truth[row]].0[j] + noise[[row, j]]),
+        truth,
+    )
+}
+
+/// Over the first rows, which are those that have a group.
+fn adjusted_rand(clusters: &Clusters, x: &Array2<f64>, truth: &[usize]) -> f64 {
+    Agreement::new(&clusters.labels(x.view()).unwrap()[..truth.len()], truth).unwrap().adjusted_rand
 }
 
 fn distance(a: ArrayView1<f64>, b: ArrayView1<f64>) -> f64 {

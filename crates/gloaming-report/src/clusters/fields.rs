@@ -1,6 +1,8 @@
 //! A clustering as JSON. What a method lacks is null.
 
-use gloaming::cluster::{Agreement, EstimateStop, FuzzifierEstimate, Search, Validity};
+use gloaming::cluster::{
+    Agreement, EstimateStop, FuzzifierEstimate, Search, Separation, Validity, Verdict,
+};
 use gloaming::ndarray::Array2;
 use gloaming::table::Place;
 use gloaming::{Clustering, NamedClusters};
@@ -34,6 +36,7 @@ pub(crate) fn fields(named: &NamedClusters) -> Value {
         "kernel_weights": clusters.kernels().map(|(_, weights)| rows(&weights)),
         "iterations": clusters.iterations(),
         "converged": clusters.converged(),
+        "no_clear_clusters": clusters.is_unclear(),
     })
 }
 
@@ -43,9 +46,25 @@ pub(super) fn of_clustering(clustering: &Clustering) -> Value {
     fields["validity"] = validity(&clustering.validity);
     fields["agreement"] = clustering.agreement.as_ref().map(agreement).into();
     fields["search"] = clusters.search().map(search).into();
+    fields["separation"] = clusters.separation().map(separation).into();
+    fields["far_rows"] = clustering
+        .far_rows
+        .iter()
+        .map(|(_, place)| json!({ (place.noun()): place.number() }))
+        .collect();
     fields["estimate"] = clusters.estimate().map(estimate).into();
     fields["least_typical"] = clustering.least_typical.iter().map(outlier).collect();
     fields
+}
+
+fn separation(separation: &Separation) -> Value {
+    let other = match separation.verdict {
+        Verdict::SearchFinds(count) => Some(count),
+        _ => None,
+    };
+    let touching: Vec<_> =
+        separation.touching.iter().map(|pair| pair.map(|cluster| cluster + 1)).collect();
+    json!({ "clear": separation.verdict == Verdict::Clear, "touching": touching, "clear_count": other })
 }
 
 fn validity(validity: &Validity) -> Value {
@@ -74,12 +93,13 @@ fn search(search: &Search) -> Value {
         json!({
             "clusters": candidate.clusters,
             "clear": candidate.is_clear(),
+            "touching": candidate.touching,
             "valley_depth": candidate.valley.depth,
             "valley_significance": candidate.valley.significance,
             "validity": validity(&candidate.validity),
         })
     });
-    json!({ "clear": search.clear, "rows": search.rows, "candidates": candidates.collect::<Value>() })
+    json!({ "clear": search.clear, "rows": search.rows, "rescaled": search.rescaled, "candidates": candidates.collect::<Value>() })
 }
 
 fn estimate(estimate: &FuzzifierEstimate) -> Value {

@@ -54,12 +54,18 @@ pub(super) fn points(clustering: &Clustering) -> Section {
     Section::new("Rows by membership", help, Body::Plots(plots))
 }
 
+/// Far rows would squeeze all the others into a corner.
+fn drawn(clustering: &Clustering) -> impl Iterator<Item = usize> {
+    let is_near = |row: &usize| clustering.far_rows.binary_search_by_key(row, |far| far.0).is_err();
+    drawn_rows(clustering.x.nrows(), MAX_POINTS).filter(is_near)
+}
+
 /// With no second column, the height is the membership.
 fn scatter(clustering: &Clustering, across: usize, up: Option<usize>) -> Plot {
     let (x, names, centers) =
         (&clustering.x, &clustering.named.columns, clustering.named.clusters.centers());
     let even = 1.0 / centers.nrows().max(2) as f64;
-    let dots = drawn_rows(x.nrows(), MAX_POINTS).map(|row| {
+    let dots = drawn(clustering).map(|row| {
         let (cluster, membership) = clustering.nearest[row];
         let at = [x[[row, across]], up.map_or(membership, |up| x[[row, up]])];
         Dot {
@@ -104,8 +110,7 @@ fn outlines(clustering: &Clustering, centers: &Array2<f64>, [j, l]: [usize; 2]) 
         all.zip(covariances).map(ellipse).collect()
     } else if let Some((_, slopes)) = clusters.lines() {
         let line = |i: usize| {
-            let drawn = drawn_rows(clustering.x.nrows(), MAX_POINTS);
-            let sure = drawn
+            let sure = drawn(clustering)
                 .filter(|&row| clustering.nearest[row].0 == i)
                 .map(|row| clustering.x[[row, j]]);
             extent(sure)

@@ -9,6 +9,8 @@ use crate::plot::extent;
 
 /// A table of agreement shows this many labels.
 const SHOWN_LABELS: usize = 30;
+/// The most far rows that are named.
+const SHOWN_FAR_ROWS: usize = 20;
 
 /// A table with a row for each cluster.
 fn by_cluster(
@@ -97,6 +99,7 @@ pub(super) fn search(search: &Search, chosen: usize) -> Section {
         vec![
             if *clusters == chosen { format!("{clusters} (chosen)") } else { clusters.to_string() },
             if candidate.is_clear() { "yes" } else { "no" }.into(),
+            candidate.touching.to_string(),
             format!("{:.0}%", 100.0 * valley.depth.max(0.0)),
             format!("{:.1}", valley.significance),
             index(validity.silhouette),
@@ -108,6 +111,7 @@ pub(super) fn search(search: &Search, chosen: usize) -> Section {
     let header = [
         "clusters",
         "clear",
+        "touching",
         "valley",
         "std. errors",
         "silhouette",
@@ -116,8 +120,8 @@ pub(super) fn search(search: &Search, chosen: usize) -> Section {
         "entropy",
     ];
     let help = format!(
-        "The valley is how far the density of rows falls between the two clusters that are least apart. The \
-         most clusters with a clear valley are chosen; failing that, those with the best silhouette. Compared on {}.",
+        "The valley is how far the density of rows falls between the two clusters that are least apart, and \
+         neighbours touch if it is slight. The most clusters that are clear are chosen; failing that, those with the best silhouette. Compared on {}.",
         counted(search.rows, "row")
     );
     Section::new(
@@ -174,4 +178,18 @@ pub(super) fn least_typical(clustering: &Clustering) -> Option<Section> {
     let help = "Each with its largest typicality. An outlier is far below the rest.";
     (!rows.is_empty())
         .then(|| Section::new("Least typical rows", help, plain(&["", "typicality"], rows)))
+}
+
+pub(super) fn far_rows(clustering: &Clustering) -> Option<Section> {
+    let far = &clustering.far_rows;
+    let mut places: Vec<_> =
+        far.iter().take(SHOWN_FAR_ROWS).map(|(_, place)| place.to_string()).collect();
+    if far.len() > SHOWN_FAR_ROWS {
+        places.push(format!("and {} more, in the JSON", far.len() - SHOWN_FAR_ROWS));
+    }
+    let text = format!(
+        "Left out of the fit, the indices and the plots, but counted in the nearest cluster: {}.",
+        places.join(", ")
+    );
+    (!far.is_empty()).then(|| Section::new("Far rows", "", Body::Paragraph(text)))
 }

@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use gloaming::cluster::{FuzzyCMeans, Method, Scale};
 use ndarray::{Array1, Array2, ArrayView1, Axis, array};
 
-use super::{Effort, Labelled};
+use super::{CONVERGED, Effort, Labelled};
+use crate::Values;
 use crate::markdown::table;
 use crate::synthetic::Draws;
 
@@ -49,7 +50,8 @@ fn standardize(mut set: Labelled) -> Sample {
 fn measure(samples: &[Sample], set_up: impl Fn(FuzzyCMeans) -> FuzzyCMeans) -> Result<Array1<f64>> {
     let mut sums = Array1::zeros(4);
     for (set, truth) in samples {
-        let clusters = set_up(FuzzyCMeans::new(set.count).scale(Scale::None)).fit(set.x.view())?;
+        let clusters = set_up(FuzzyCMeans::new(set.count).scale(Scale::None).keep_outliers())
+            .fit(set.x.view())?;
         let (agreement, centers) = (set.agreement(&clusters)?, clusters.centers());
         // A cluster with no scored row has no match, and is set against the nearest group.
         let distance = |(cluster, center): (usize, ArrayView1<f64>)| {
@@ -67,7 +69,7 @@ fn measure(samples: &[Sample], set_up: impl Fn(FuzzyCMeans) -> FuzzyCMeans) -> R
     Ok(sums / samples.len() as f64)
 }
 
-fn row(samples: &[Sample], grid: &[f64]) -> Result<String> {
+fn row(samples: &[Sample], grid: &[f64], values: &mut Values) -> Result<String> {
     let interval = |m1, m2| measure(samples, |fcm| fcm.method(Method::It2Fcm).fuzzifier(m1..=m2));
     let fixed = |method| measure(samples, |fcm| fcm.method(method).fuzzifier(2.0));
     let estimated = |method| measure(samples, |fcm| fcm.method(method).estimate_fuzzifier());
@@ -80,31 +82,37 @@ fn row(samples: &[Sample], grid: &[f64]) -> Result<String> {
             }
         }
     }
-    let (estimate, cell) = (estimated(Method::It2Fcm)?, |scores: &Array1<f64>| {
+    let set = samples[0].0.name;
+    let mut cell = |name: &str, scores: &Array1<f64>| {
+        values.untuned(&format!("{set}, {name}: accuracy"), scores[0]);
+        for (measure, &score) in ["distance", "m1", "m2"].iter().zip(scores.iter().skip(1)) {
+            values.tuned(&format!("{set}, {name}: {measure}"), score, CONVERGED);
+        }
         format!("{:.1} / {:.2}", scores[0], scores[1])
-    });
+    };
+    let estimate = estimated(Method::It2Fcm)?;
     Ok([
-        samples[0].0.name.into(),
-        cell(&fixed(Method::Fcm)?),
-        cell(&interval(1.5, 2.5)?),
-        cell(&estimate),
+        set.into(),
+        cell("fcm", &fixed(Method::Fcm)?),
+        cell("it2-fcm", &interval(1.5, 2.5)?),
+        cell("it2-fcm estimated", &estimate),
         format!("{:.2} to {:.2}", estimate[2], estimate[3]),
-        format!("{} at {:.1} to {:.1}", cell(&best), best[2], best[3]),
-        cell(&fixed(Method::T2Fcm)?),
-        cell(&fixed(Method::Pfcm)?),
-        cell(&estimated(Method::It2Pfcm)?),
+        format!("{} at {:.1} to {:.1}", cell("best pair", &best), best[2], best[3]),
+        cell("t2-fcm", &fixed(Method::T2Fcm)?),
+        cell("pfcm", &fixed(Method::Pfcm)?),
+        cell("it2-pfcm estimated", &estimated(Method::It2Pfcm)?),
     ]
     .join(" | "))
 }
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) fn report(effort: Effort, values: &mut Values) -> Result<String> {
     let (seeds, grid) = (effort.pick(100, 2), effort.pick(&GRID[..], &GRID[..2]));
     let real = Labelled::real()?.map(|set| vec![standardize(set)]);
     let simulated = SIMULATED.map(|recipe| (0..seeds).map(|seed| simulate(recipe, seed)).collect());
     let rows = real
         .iter()
         .chain(&simulated)
-        .map(|samples| row(samples, grid))
+        .map(|samples| row(samples, grid, values))
         .collect::<Result<Vec<_>>>()?;
     let describe = |(name, groups, outliers): (&str, &[Group], usize)| {
         let group = |([x, y], deviation, rows): &Group| {
@@ -119,7 +127,7 @@ pub(super) fn report(effort: Effort) -> Result<String> {
     };
     Ok(format!(
         "Each cell is the accuracy in percent after the best matching, then the mean distance to the true \
-         centres. Real sets are standardised. The best pair is the most accurate interval with ends among \
+         centres. Real sets are standardised, and every row is kept. The best pair is the most accurate interval with ends among \
          {grid:?}; it is chosen with the labels, so it shows what any estimator could reach.\n\n{}\n\
          The simulated sets are unscaled Gaussians in two dimensions, with means taken over {seeds} draws:\n\n{}",
         table(

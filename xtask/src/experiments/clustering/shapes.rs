@@ -4,34 +4,38 @@ use anyhow::{Context, Result};
 use gloaming::cluster::{FuzzyCMeans, Method};
 use ndarray::Array2;
 
-use super::{Effort, Labelled};
+use super::{CONVERGED, Effort, Labelled};
+use crate::Values;
 use crate::markdown::table;
 use crate::synthetic::Draws;
 
 /// Intercept and slope.
 const LINES: [[f64; 2]; 2] = [[1.0, 2.0], [-1.0, -1.0]];
 
-pub(super) fn report(effort: Effort) -> Result<String> {
+pub(super) fn report(effort: Effort, values: &mut Values) -> Result<String> {
     let (seeds, mut rows) = (effort.pick(50, 2), Vec::new());
     for (name, noise, outliers) in [
         ("0.3", [0.3, 0.3], 0),
         ("0.1 and 0.8", [0.1, 0.8], 0),
         ("0.3, and 10% outliers", [0.3, 0.3], 30),
     ] {
-        let error = |method| {
+        let mut error = |method| {
             let errors = (0..seeds)
                 .map(|seed| coefficient_error(method, &crossing_lines(noise, outliers, seed)));
-            Ok::<_, anyhow::Error>(errors.sum::<Result<f64>>()? / seeds as f64)
+            let error = errors.sum::<Result<f64>>()? / seeds as f64;
+            values.tuned(&format!("{method} error at noise {name}"), error, CONVERGED);
+            Ok::<_, anyhow::Error>(error)
         };
         rows.push(format!("{name} | {:.3} | {:.3}", error(Method::Fcrm)?, error(Method::It2Fcrm)?));
     }
-    let accuracy = |method| {
+    let mut accuracy = |method| {
         let accuracy = |set: Labelled| {
             Ok(set.agreement(&FuzzyCMeans::new(3).method(method).fit(set.x.view())?)?.accuracy)
         };
-        Ok::<_, anyhow::Error>(
-            100.0 * (0..seeds).map(stripes).map(accuracy).sum::<Result<f64>>()? / seeds as f64,
-        )
+        let percent =
+            100.0 * (0..seeds).map(stripes).map(accuracy).sum::<Result<f64>>()? / seeds as f64;
+        values.untuned(&format!("{method} accuracy on stripes"), percent);
+        Ok::<_, anyhow::Error>(percent)
     };
     Ok(format!(
         "The mean absolute error of the intercepts and slopes, over {seeds} simulated sets of 300 rows on the \
