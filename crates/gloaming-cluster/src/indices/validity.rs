@@ -1,8 +1,8 @@
 //! How well clusters fit rows, judged without labels.
 
 use gloaming_kernel::{
-    GROUPS, Lanes, Scaling, Strip, TILE_ROWS, Tile, Tiles, blend, linear_forms, reduce,
-    squared_distances, summarize, vectorized,
+    GROUPS, Lanes, Scaling, Strip, Tile, Tiles, blend, linear_forms, reduce, squared_distances,
+    summarize, vectorized,
 };
 use ndarray::{Array1, ArrayView2, Axis};
 use rand::SeedableRng;
@@ -210,9 +210,10 @@ fn silhouettes(tiles: &Tiles, labels: &[usize], count: usize) -> Vec<f64> {
             let mut sums = vec![Strip::ZERO; count];
             for (points, labels) in points.chunks(BATCH * tiles.width()).zip(labels.chunks(BATCH)) {
                 squared_distances(tile.columns, points, &mut distances[..labels.len()]);
-                vectorized!(_ => for (distance, &label) in distances.iter().zip(labels) {
-                    for row in 0..TILE_ROWS {
-                        sums[label][row] += distance[row].sqrt();
+                vectorized!(simd => for (distance, &label) in distances.iter().zip(labels) {
+                    let sum = &mut sums[label];
+                    for group in 0..GROUPS {
+                        sum.store(group, sum.load(simd, group) + distance.load(simd, group).sqrt());
                     }
                 });
             }
