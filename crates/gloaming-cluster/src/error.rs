@@ -36,7 +36,7 @@ pub enum Error {
     Stray { what: &'static str, method: Method },
     #[error("{method} needs {what}")]
     Missing { what: &'static str, method: Method },
-    #[error("there are {found} {what}, and the limit is {limit}")]
+    #[error("there are {found} {what}, and the limit is {limit}; use fewer")]
     TooMany { what: &'static str, found: usize, limit: usize },
     #[error(
         "with over 3 columns or a very small radius, subtractive clustering compares every pair of \

@@ -25,6 +25,8 @@ const SAMPLED_ROWS: usize = 4000;
 const MIN_GROUP: usize = 10;
 /// They do if they are within this many ranges in every column, or a fifth of their way out.
 const TOGETHER: f64 = 1.5;
+/// Beyond so many ranges lie codes for missing values, and no group.
+const CODE: f64 = 1e6;
 /// They are compared with at most so many of each other.
 const MAX_COMPARED: usize = 300;
 /// A cluster is suspected of holding strays if it has under this share of the rows, and under this
@@ -116,7 +118,7 @@ impl FarRows {
                 })
             };
             let company = compared.iter().filter(|other| is_near(other.1)).count();
-            company >= MIN_GROUP.max(compared.len() / 10)
+            excess < CODE && company >= MIN_GROUP.max(compared.len() / 10)
         };
         let (grouped, lone): (Vec<_>, Vec<_>) = far.iter().partition(|far| has_company(far));
         let [grouped, lone] =

@@ -148,7 +148,7 @@ impl<'a> Way<'a> {
         let pooled: Vec<_> =
             (0..width).map(|j| (first.squares[j] + second.squares[j]) / rows).collect();
         // Few rows would find a gap along some direction in any cloud, so their shape is trusted less.
-        let trust = 1.0 / (1.0 + (4.0 * width as f64 / rows).powi(2));
+        let trust = 1.0 / (1.0 + (8.0 * width as f64 / rows).powi(2));
         let even = pooled.iter().sum::<f64>() / width as f64;
         let floor = 1e-12 * dot(&step, &step);
         let variances: Vec<_> =

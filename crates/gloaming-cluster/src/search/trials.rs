@@ -17,7 +17,7 @@ use crate::{ClusterSettings, Clusters, Error, FuzzifierChoice, Method, Notice};
 
 /// Trials are run to this tolerance, or for so many iterations if their start is surveyed.
 const ROUGH: f64 = 1e-4;
-const MAX_ITERATIONS: usize = 100;
+const MAX_ITERATIONS: usize = 40;
 /// Standard errors in every valley by which more clusters win, whatever their silhouette.
 const DECISIVE: f64 = 2.5;
 /// Short of that, the silhouette that each standard error more in the weakest valley is worth.

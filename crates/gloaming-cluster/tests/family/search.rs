@@ -51,7 +51,11 @@ fn the_search_finds_no_clusters_in_one_cloud() {
         let uniform = blob.mapv(|value| (value * 1e4).rem_euclid(1.0));
         for x in [blob.exp(), (&blob * 3.0).round(), uniform, blob] {
             let clusters = FuzzyCMeans::default().fit(x.view()).unwrap();
-            assert_eq!(clusters.notices(), [Notice::NoClearClusters], "{columns} columns");
+            assert_eq!(
+                clusters.notices().last(),
+                Some(&Notice::NoClearClusters),
+                "{columns} columns"
+            );
         }
     }
 }

@@ -138,11 +138,12 @@ pub(super) fn index_curves(search: &Search, chosen: usize) -> Section {
         let points: Vec<_> = search.candidates.iter().filter_map(point).collect();
         let [low, high] = extent(points.iter().map(|point| point[1]));
         let dots = points.iter().map(|&at| Dot { at, color: INK, opacity: 1.0 }).collect();
-        let marks = [
-            Mark::Divide { at: chosen as f64, interval: None, color: FAINT },
-            Mark::Curve { points, color: color(0) },
-            Mark::Dots(dots),
-        ];
+        // No line crosses numbers that were not tried.
+        let runs = points.chunk_by(|a, b| b[0] - a[0] < 1.5);
+        let marks = [Mark::Divide { at: chosen as f64, interval: None, color: FAINT }]
+            .into_iter()
+            .chain(runs.map(|run| Mark::Curve { points: run.to_vec(), color: color(0) }))
+            .chain([Mark::Dots(dots)]);
         let logarithmic = [false, low > 0.0 && high > 100.0 * low];
         (low <= high)
             .then(|| Plot::new("clusters", name).small().logarithmic(logarithmic).with(marks))
