@@ -19,7 +19,7 @@ use crate::{ClusterSettings, Clusters, Error, FuzzifierChoice, Method, Notice};
 const ROUGH: f64 = 1e-4;
 const MAX_ITERATIONS: usize = 40;
 /// Standard errors in every valley by which more clusters win, whatever their silhouette.
-const DECISIVE: f64 = 2.5;
+const DECISIVE: f64 = 2.75;
 /// Short of that, the silhouette that each standard error more in the weakest valley is worth.
 const PER_STANDARD_ERROR: f64 = 0.02;
 /// The gain in silhouette that is worth more clusters where none are clear: if the density rises by at
