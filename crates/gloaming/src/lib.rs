@@ -8,7 +8,6 @@ mod dataset;
 mod error;
 mod explain;
 mod formats;
-mod given;
 mod learning;
 pub mod limits;
 mod migration;
@@ -24,8 +23,6 @@ pub use causal::*;
 pub use clustering::*;
 pub use columns::{Columns, Exclusion};
 pub use error::Error;
-#[doc(hidden)]
-pub use given::Given;
 pub use gloaming_allometry as allometry;
 pub use gloaming_cluster as cluster;
 pub use gloaming_inference as inference;

@@ -71,6 +71,7 @@ impl Notice {
             Self::Table(notice) => notice.remedies(),
             Self::Allometry(notice) => notice.remedies(),
             Self::Causal(notice) => notice.remedies(),
+            Self::Cluster(notice) => crate::clustering::remedies(notice),
             Self::MissedClass { threshold: Some(threshold), .. } => {
                 vec![
                     Remedy::new("to find more at the cost of false alarms", "threshold")

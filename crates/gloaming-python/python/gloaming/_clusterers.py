@@ -47,7 +47,7 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
 
     def _fit(self: _Self, X: Data, sample_weight: Data = None, context: Data = None) -> _Self:
         x = self._rows(X, reset=True)
-        options = {key: value for key, value in self._options().items() if key != "_method"}
+        options = self._options()
         if len(x) == 1:
             raise ValueError("the data has only one sample, so there is nothing to cluster")
         options["scale"] = {"auto": None, None: "none"}.get(self.scale, self.scale)
