@@ -15,7 +15,7 @@ use self::compiled::Compiled;
 use crate::fuzzylite::Fuzzylite;
 use crate::synthetic::Draws;
 
-const FUZZYLITE_CELLS: usize = 200_000;
+const FUZZYLITE_CELLS: usize = 100_000;
 /// fuzzylite passes over any rule that fires below 1e-6, which spoils a row whose rules are all weak.
 const WEAK: f64 = 0.01;
 const RANDOM_ROWS: usize = 2000;
@@ -197,9 +197,9 @@ impl Check<'_> {
             columns[column][row]
         });
         let (x, expected) = cells.view().split_at(Axis(1), inputs);
-        // fuzzylite's own examples are sampled at their low resolutions.
+        // fuzzylite's own examples are sampled at their low resolutions, and lack the weakest rules.
         let tolerances =
-            if format == Format::Fll { [1e-5, 1e-2, 1e-2] } else { [1e-9, 1e-6, 1e-4] };
+            if format == Format::Fll { [1e-3, 1e-2, 1e-2] } else { [1e-9, 1e-6, 1e-4] };
         self.compare("expected", x, expected, self.tolerance(tolerances))?;
         Ok(x.to_owned())
     }

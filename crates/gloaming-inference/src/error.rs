@@ -15,7 +15,7 @@ pub enum Error {
     #[error("rule {rule} refers to {what} {index} (counting from 0), but there are {count}")]
     Reference { rule: usize, what: &'static str, index: usize, count: usize },
     #[error(
-        "rule {rule} has empty brackets, or nests its conditions more than {} deep",
+        "rule {rule} has empty brackets, or nests its conditions more than {} deep; simplify it",
         crate::MAX_NESTING
     )]
     Nesting { rule: usize },

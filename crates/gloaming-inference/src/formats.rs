@@ -72,7 +72,7 @@ fn word_for<T: PartialEq>(words: Words<T>, meaning: T) -> Option<&'static str> {
 
 fn check_name(name: &str) -> Result<&str, String> {
     if name.chars().nth(MAX_NAME_LENGTH).is_some() {
-        return Err(format!("a name may have at most {MAX_NAME_LENGTH} characters"));
+        return Err(format!("a name may have at most {MAX_NAME_LENGTH} characters; shorten it"));
     }
     Ok(name)
 }
@@ -82,7 +82,7 @@ fn check_coefficients(functions: usize, inputs: usize) -> Result<(), String> {
     let count = functions.saturating_mul(inputs + 1);
     if count > MAX_COEFFICIENTS {
         return Err(format!(
-            "the rules have {count} coefficients, and the limit is {MAX_COEFFICIENTS}"
+            "the rules have {count} coefficients, and the limit is {MAX_COEFFICIENTS}; use fewer rules or inputs"
         ));
     }
     Ok(())

@@ -21,8 +21,6 @@ pub use error::Error;
 pub use evaluation::batch::Predictions;
 pub use evaluation::evaluator::{Evaluator, Mode};
 pub use evaluation::explanation::Reason;
-#[doc(hidden)]
-pub use formats::FileNotice as FisNotice;
 pub use formats::{FileNotice, Format};
 pub use gloaming_kernel::Error as InputError;
 pub use gloaming_sets::{
@@ -33,7 +31,7 @@ pub use gloaming_sets::{
 pub use ndarray;
 #[doc(hidden)]
 pub use number::{readable, readable_within};
-pub use operators::{Defuzzification, Operators};
+pub use operators::{Defuzzification, OperatorSettings, Operators};
 pub use review::findings::Finding;
 pub use review::gaps::{Gap, Gaps};
 pub use rule::{Conclusion, Consequent, Linear, Rule};

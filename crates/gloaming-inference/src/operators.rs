@@ -1,4 +1,7 @@
+use gloaming_kernel::SettingError;
 use gloaming_sets::{Aggregation, Defuzzifier, Implication, TConorm, TNorm, TypeReducer};
+
+use crate::{Error, RuleSystem};
 
 /// What the words of a system's rules mean, and how its answers are made crisp.
 ///
@@ -10,6 +13,7 @@ use gloaming_sets::{Aggregation, Defuzzifier, Implication, TConorm, TNorm, TypeR
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Operators {
     /// The meaning of "and".
     pub and: TNorm,
@@ -117,5 +121,66 @@ impl Operators {
                     && self.aggregation != Aggregation::ProbabilisticOr
             }
         }
+    }
+}
+
+/// The operators that a user asks for. One that is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+#[non_exhaustive]
+pub struct OperatorSettings {
+    /// The meaning of "and".
+    pub t_norm: Option<TNorm>,
+    /// The meaning of "or".
+    pub t_conorm: Option<TConorm>,
+    /// It does not apply to the weighted defuzzifiers.
+    pub implication: Option<Implication>,
+    /// It does not apply to the weighted defuzzifiers.
+    pub aggregation: Option<Aggregation>,
+    /// How an answer is made crisp.
+    pub defuzzifier: Option<Defuzzifier>,
+    /// It applies to type-2 systems only.
+    pub type_reducer: Option<TypeReducer>,
+}
+
+impl OperatorSettings {
+    /// Checks that each setting would play a part in a system.
+    ///
+    /// # Errors
+    /// Names the first that would not.
+    pub fn check(&self, system: &RuleSystem) -> Result<(), SettingError> {
+        let is_weighted = self.defuzzifier.unwrap_or(system.operators().defuzzifier).is_weighted();
+        let idle = [
+            ("implication", self.implication.is_some() && is_weighted, "a weighted average or sum"),
+            ("aggregation", self.aggregation.is_some() && is_weighted, "a weighted average or sum"),
+            ("type_reducer", self.type_reducer.is_some() && !system.is_type_2(), "a type-1 system"),
+        ];
+        match idle.into_iter().find(|&(_, is_idle, _)| is_idle) {
+            Some((setting, _, method)) => {
+                Err(SettingError::Inapplicable { setting: setting.into(), method: method.into() })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The system under these operators.
+    ///
+    /// # Errors
+    /// Those of [`check`](Self::check) and of [`RuleSystem::using`].
+    pub fn apply(&self, system: RuleSystem) -> Result<RuleSystem, Error> {
+        self.check(&system).map_err(gloaming_kernel::Error::from)?;
+        let present = system.operators();
+        system.using(Operators {
+            and: self.t_norm.unwrap_or(present.and),
+            or: self.t_conorm.unwrap_or(present.or),
+            implication: self.implication.unwrap_or(present.implication),
+            aggregation: self.aggregation.unwrap_or(present.aggregation),
+            defuzzifier: self.defuzzifier.unwrap_or(present.defuzzifier),
+            type_reducer: self.type_reducer.unwrap_or(present.type_reducer),
+        })
     }
 }

@@ -7,6 +7,7 @@ use crate::Antecedent;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "saved::Saved", into = "saved::Saved"))]
+#[non_exhaustive]
 pub struct Rule {
     /// The conditions.
     pub when: Antecedent,
@@ -19,6 +20,7 @@ pub struct Rule {
 /// "This output is that term", or "follows that function".
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Conclusion {
     /// The position of the output in the system.
     pub output: usize,

@@ -53,6 +53,15 @@ pub enum Feed {
     Missing { field: usize, is_missing: bool },
 }
 
+impl Feed {
+    /// The position of the field that it reads.
+    pub fn field(&self) -> usize {
+        let (Self::Number { field, .. } | Self::Levels { field, .. } | Self::Missing { field, .. }) =
+            self;
+        *field
+    }
+}
+
 /// From a system's outputs to a model's answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Link {

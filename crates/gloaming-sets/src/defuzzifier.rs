@@ -17,6 +17,8 @@ pub enum Defuzzifier {
     SmallestOfMaxima,
     /// The largest of them.
     LargestOfMaxima,
+    /// The middle of the first stretch on which it is highest: the mean of maxima of fuzzylite 6.
+    MeanOfFirstMaxima,
     /// The average of the rules' values, weighted by strength. A set's value is its centroid.
     WeightedAverage,
     /// The same, not divided by the total strength.
@@ -63,6 +65,13 @@ impl Defuzzifier {
             Self::MeanOfMaxima => {
                 let maxima = Self::maxima(points);
                 Some(maxima.clone().sum::<f64>() / maxima.count() as f64)
+            }
+            Self::MeanOfFirstMaxima => {
+                let maxima = Self::maxima(points.clone());
+                let first = maxima.clone().next()?;
+                let onwards = points.map(|[x, _]| x).skip_while(|&x| x < first);
+                let (last, _) = onwards.zip(maxima).take_while(|(x, top)| x == top).last()?;
+                Some(first.midpoint(last))
             }
             Self::SmallestOfMaxima => Self::maxima(points).next(),
             Self::LargestOfMaxima => Self::maxima(points).last(),

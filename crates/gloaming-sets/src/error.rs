@@ -14,7 +14,9 @@ pub enum Error {
          must be finite, with 0 ≤ lower ≤ upper ≤ 1"
     )]
     Weights { index: usize, value: f64, lower: f64, upper: f64 },
-    #[error("{count} different sets share one output, and the limit is {limit}")]
+    #[error(
+        "{count} different sets share one output, and the limit is {limit}; merge terms that are alike"
+    )]
     TooManySets { count: usize, limit: usize },
     #[error("cannot divide by a fuzzy number that spans 0, from {low} to {high}")]
     DivisionByZero { low: f64, high: f64 },

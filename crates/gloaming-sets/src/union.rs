@@ -128,6 +128,9 @@ impl<'a> Union<'a> {
     pub fn defuzzify(&mut self, method: Defuzzifier) -> Option<f64> {
         match method {
             Defuzzifier::MeanOfMaxima => self.maxima().map(|maxima| maxima.mean()),
+            Defuzzifier::MeanOfFirstMaxima => {
+                self.maxima().map(|maxima| maxima.smallest.midpoint(maxima.first_end))
+            }
             Defuzzifier::SmallestOfMaxima => self.maxima().map(|maxima| maxima.smallest),
             Defuzzifier::LargestOfMaxima => self.maxima().map(|maxima| maxima.largest),
             Defuzzifier::Bisector => self.bisector().or_else(|| method.of_points(self.spikes())),

@@ -101,6 +101,25 @@ impl<'a> Declared<'a> {
 }
 
 impl Draft<'_> {
+    /// fuzzylite takes a name to mean the first term that has it, so later ones get other names.
+    pub(super) fn rename_twin_terms(&mut self) {
+        for declared in self.inputs.iter_mut().chain(&mut self.outputs) {
+            let terms = declared.variable.terms.iter_mut().map(|term| &mut term.name);
+            let mut names = HashSet::new();
+            let mut twin = None;
+            for (name, number) in
+                terms.chain(declared.functions.iter_mut().map(|(label, _)| label)).zip(1..)
+            {
+                if !names.insert(name.clone()) {
+                    twin.get_or_insert_with(|| name.clone());
+                    *name = format!("{name} ({number})");
+                }
+            }
+            let variable = declared.variable.name.to_string();
+            self.notices.extend(twin.map(|term| FileNotice::TwinTerms { variable, term }));
+        }
+    }
+
     /// Closes the list of variables, and gives the names that rules may use.
     pub(super) fn vocabulary(&mut self, dialect: Dialect) -> Result<Vocabulary, Error> {
         for side in [&self.inputs, &self.outputs] {

@@ -44,12 +44,17 @@ const AGGREGATION: Words<Aggregation> = &[
 const DEFUZZIFIER: Words<Defuzzifier> = &[
     ("Centroid", Defuzzifier::Centroid),
     ("Bisector", Defuzzifier::Bisector),
+    ("MeanOfMaximum", Defuzzifier::MeanOfFirstMaxima),
     ("MeanOfMaximum", Defuzzifier::MeanOfMaxima),
     ("SmallestOfMaximum", Defuzzifier::SmallestOfMaxima),
     ("LargestOfMaximum", Defuzzifier::LargestOfMaxima),
     ("WeightedAverage", Defuzzifier::WeightedAverage),
     ("WeightedSum", Defuzzifier::WeightedSum),
 ];
+
+/// The language has one word for both means of maxima, so an output that takes the other says so.
+const ALL_MAXIMA: &str =
+    "the mean of all maxima, where fuzzylite 6 takes the first of separate ones";
 
 const SECTIONS: [&str; 4] = ["Engine", "InputVariable", "OutputVariable", "RuleBlock"];
 

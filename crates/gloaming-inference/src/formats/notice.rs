@@ -20,6 +20,8 @@ pub enum FileNotice {
     /// The system takes the smallest or largest of maxima of an output that can be negative. They go
     /// by value, and in MATLAB by magnitude.
     SignedMaxima { line: usize },
+    /// Several terms of this variable have this name. Rules get the first, as in fuzzylite.
+    TwinTerms { variable: String, term: String },
     /// This block of rules is switched off, and is left out.
     DisabledBlock { line: usize },
     /// This rule has `AND` after `OR` without brackets, which jFuzzyLogic reads from left to right.
@@ -61,6 +63,10 @@ impl fmt::Display for FileNotice {
             Self::OutsideRange { output, term } => write!(
                 f,
                 "the term `{term}` lies outside the range of `{output}`, so rules that conclude it add nothing"
+            ),
+            Self::TwinTerms { variable, term } => write!(
+                f,
+                "several terms of `{variable}` are named `{term}`; rules get the first, as in fuzzylite"
             ),
             Self::DisabledBlock { line } => {
                 write!(f, "line {line}: this block is not enabled, so its rules are left out")

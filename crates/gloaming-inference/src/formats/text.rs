@@ -319,7 +319,7 @@ impl Parser<'_, '_, '_> {
             if hedges.len() == MAX_NESTING {
                 return Err(self
                     .cursor
-                    .error(format!("a term may have at most {MAX_NESTING} hedges")));
+                    .error(format!("a term may have at most {MAX_NESTING} hedges; use fewer")));
             }
             hedges.push(hedge);
         }
@@ -327,5 +327,7 @@ impl Parser<'_, '_, '_> {
 }
 
 fn too_deep() -> String {
-    format!("conditions may nest at most {MAX_NESTING} deep, and no bracket may be empty")
+    format!(
+        "conditions may nest at most {MAX_NESTING} deep, and no bracket may be empty; simplify the rule"
+    )
 }

@@ -321,6 +321,7 @@ impl Body<'_> {
             Defuzzifier::Bisector => ("bisector(&all)", false),
             Defuzzifier::SmallestOfMaxima => ("maxima(&all, -1)", true),
             Defuzzifier::MeanOfMaxima => ("maxima(&all, 0)", true),
+            Defuzzifier::MeanOfFirstMaxima => ("maxima(&all, -2)", true),
             Defuzzifier::LargestOfMaxima => ("maxima(&all, 1)", true),
             other => return Err(unsupported(other)),
         };

@@ -296,17 +296,18 @@ static void sweep(const Union *all, Visit visit, float *sums) {
     const Output *output = all->output;
     float left[MAX_SETS];
     float right[MAX_SETS];
-    float ceiling = 0;
-    for (int i = 0; i < all->count; i++) ceiling = output->join(ceiling, all->level[i]);
     for (int cell = 1; cell < output->cut_count; cell++) {
         const float low = output->cuts[cell - 1], high = output->cuts[cell];
         const float p = low + inset * (high - low), q = high - inset * (high - low);
         int shown = 0;
+        float ceiling = 0;
         for (int i = 0; p < q && i < all->count; i++) {
             const float at_p = output->degree(all->set[i], p), at_q = output->degree(all->set[i], q);
             left[all->set[i]] = within(at_p + (at_p - at_q) * ((p - low) / (q - p)), 0, 1);
             right[all->set[i]] = within(at_q + (at_q - at_p) * ((high - q) / (q - p)), 0, 1);
-            if (at_p + at_q > 0) shown++;
+            if (at_p + at_q <= 0) continue;
+            ceiling = output->join(ceiling, output->imply(all->level[i], greater(left[all->set[i]], right[all->set[i]])));
+            shown++;
         }
         if (shown == 0) continue;
         const float start = place_of(output, low), width = place_of(output, high) - start;
@@ -381,10 +382,12 @@ static void climb(float *top, float a, float b, float u, float v) {
 }
 
 /* Notes what reaches found[0]: its least and greatest place, the length and moment of its plateaus,
-   and the count, sum and latest place of its peaks. */
+   the count, sum and latest place of its peaks, and the end of its first stretch. */
 static void collect(float *found, float a, float b, float u, float v) {
     if (greater(u, v) < found[0]) return;
     const float from = u >= found[0] ? a : b, to = v >= found[0] ? b : a;
+    if (to < found[1] - 4 * ROUNDING) found[8] = to;
+    else if (from <= found[8] + 4 * ROUNDING) found[8] = greater(found[8], to);
     found[1] = lesser(found[1], from);
     found[2] = greater(found[2], to);
     if (to - from > ROUNDING) {
@@ -397,17 +400,17 @@ static void collect(float *found, float a, float b, float u, float v) {
     found[7] = to;
 }
 
-/* The smallest of the maxima if `which` is negative, the largest if it is positive, or else their mean. */
+/* Of the maxima: the middle of the first stretch (-2), the smallest (-1), the mean (0) or the largest (1). */
 static float maxima(const Union *all, int which) {
-    float found[8] = {0};
+    float found[9] = {0};
     if (all->count == 0) return NAN;
     sweep(all, climb, found);
     sweep_spikes(all, climb, found);
     found[0] *= 1 - ROUNDING;
-    found[1] = 1;
+    found[1] = 2;
     if (found[0] <= 0) collect(found, 0, 1, 0, 0);
     else sweep(all, collect, found);
     sweep_spikes(all, collect, found);
     const float mean = found[3] > 0 ? found[4] / found[3] : found[6] / found[5];
-    return value_at(all->output, which < 0 ? found[1] : which > 0 ? found[2] : mean);
+    return value_at(all->output, which < -1 ? (found[1] + found[8]) / 2 : which < 0 ? found[1] : which > 0 ? found[2] : mean);
 }

@@ -43,7 +43,7 @@ proptest! {
         sets in prop::array::uniform4(straight_set()),
         rows in strengths(),
         method in select(&[
-            Defuzzifier::Bisector, Defuzzifier::MeanOfMaxima, Defuzzifier::SmallestOfMaxima, Defuzzifier::LargestOfMaxima,
+            Defuzzifier::Bisector, Defuzzifier::MeanOfFirstMaxima, Defuzzifier::MeanOfMaxima, Defuzzifier::SmallestOfMaxima, Defuzzifier::LargestOfMaxima,
         ]),
     ) {
         let batch = system(&sets, method).predict(ndarray::Array2::from(rows.clone()).view()).unwrap().values;

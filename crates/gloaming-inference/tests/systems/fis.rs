@@ -196,6 +196,15 @@ fn unusual_parameters_mean_what_they_do_to_their_writers() {
 }
 
 #[test]
+fn a_trapezoid_whose_top_ends_before_it_starts_is_a_low_triangle() {
+    let system = read(&FAN.replace("[20 30 40 40]", "[10 35 25 50]"));
+    for system in [read(&system.to_fis().unwrap()), system] {
+        let degrees = [20.0, 30.0, 45.0].map(|x| system.inputs()[0].terms[0].set.degree(x));
+        assert!(distance(&degrees, &[0.4, 0.8, 0.2]) < 1e-12);
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_line() {
     for (text, reason) in [
         (
@@ -242,6 +251,10 @@ fn labels_that_other_readers_would_confuse_are_numbered() {
 #[test]
 fn what_cannot_be_written_is_refused_by_name() {
     for (rule, reason) in [
+        (
+            "if food is rancid and (service is poor or service is good) then tip is cheap",
+            "in brackets",
+        ),
         ("if food is very rancid then tip is cheap", "the hedge `very`, as in rule 1"),
         ("if food is rancid or food is delicious then tip is cheap", "two conditions on `food`"),
     ] {

@@ -2,7 +2,10 @@
 
 mod closed_forms;
 mod edges;
+mod fcl;
+mod findings;
 mod fis;
+mod fll;
 mod gaps;
 mod mamdani;
 mod nested;

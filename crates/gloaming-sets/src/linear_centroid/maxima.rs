@@ -6,8 +6,8 @@ use crate::union::SAME_PEAK;
 use crate::{Defuzzifier, Real};
 
 impl LinearCentroid {
-    /// The smallest, largest or mean of the maxima. NaN if the union is empty, or if the mean is
-    /// that of separate peaks.
+    /// The smallest, largest or mean of the maxima. NaN if the union is empty, or if the answer
+    /// depends on which peaks are separate.
     #[inline(always)]
     pub(crate) fn maxima<T: Real>(&self, method: Defuzzifier, strengths: &[T]) -> T {
         let zero = strengths[0].filled(0.0);
@@ -41,6 +41,10 @@ impl LinearCentroid {
         let place = match method {
             Defuzzifier::SmallestOfMaxima => smallest,
             Defuzzifier::LargestOfMaxima => largest,
+            Defuzzifier::MeanOfFirstMaxima => {
+                let one_stretch = zero.filled(SAME_PEAK) + length;
+                (largest - smallest).if_at_most(one_stretch, (smallest + largest) * 0.5, nan)
+            }
             _ => {
                 let point = zero.filled(SAME_PEAK);
                 let peak = (largest - smallest).if_at_most(point, (smallest + largest) * 0.5, nan);

@@ -21,6 +21,7 @@ struct Line<T> {
 }
 
 /// For each row, one cell.
+#[derive(Clone, Copy)]
 struct Located<T> {
     from: T,
     to: T,
@@ -114,12 +115,18 @@ impl LinearCentroid {
         let (one, nan) = (zero.filled(1.0), zero.filled(f64::NAN));
         let flaw = least[0].if_at_most(most[0] * FAINT, nan, zero);
 
-        let mut ends = [(least[1] + most[1]) / (least[0] + most[0]); 2];
+        let middle = (least[1] + most[1]) / (least[0] + most[0]);
+        let first_cells = [unions[0].locate(middle, false), unions[1].locate(middle, false)];
+        let first =
+            [first_cells[0].moments_left_of(middle), first_cells[1].moments_left_of(middle)];
+        let mut ends = [middle; 2];
         for (side, place) in ends.iter_mut().enumerate() {
-            let (left, right) = (&unions[1 - side], &unions[side]);
+            let right = &unions[side];
+            let mut cells = first_cells;
+            let mut moments = first;
             let mut is_moving = flaw.if_at_most(zero, one, zero);
             for _ in 0..MAX_STEPS {
-                let (kept, dropped) = (left.moments_left_of(*place), right.moments_left_of(*place));
+                let (kept, dropped) = (moments[1 - side], moments[side]);
                 let area = kept[0] + (right.total[0] - dropped[0]);
                 let moment = kept[1] + (right.total[1] - dropped[1]);
                 let step = is_moving.if_at_most(zero, zero, moment / area - *place);
@@ -127,6 +134,14 @@ impl LinearCentroid {
                 is_moving = zero.filled(SETTLED).if_at_most(step.abs(), one, zero);
                 if is_moving.largest() == 0.0 {
                     break;
+                }
+                for ((union, cell), moments) in unions.iter().zip(&mut cells).zip(&mut moments) {
+                    // The last steps are short, and seldom leave their cells.
+                    let is_before = cell.from.if_at_most(*place, zero, is_moving);
+                    if cell.to.if_at_most(*place, is_moving, is_before).largest() > 0.0 {
+                        *cell = union.locate(*place, false);
+                    }
+                    *moments = cell.moments_left_of(*place);
                 }
             }
         }
@@ -171,16 +186,16 @@ impl<T: Real> Summed<'_, T> {
         }
         found
     }
-
-    #[inline(always)]
-    fn moments_left_of(&self, place: T) -> [T; 2] {
-        let cell = self.locate(place, false);
-        let [area, moment] = cell.moments_within(place - cell.from);
-        [cell.before[0] + area, cell.before[1] + moment + area * cell.from]
-    }
 }
 
 impl<T: Real> Located<T> {
+    /// Of the whole union, up to a place within the cell.
+    #[inline(always)]
+    fn moments_left_of(&self, place: T) -> [T; 2] {
+        let [area, moment] = self.moments_within(place - self.from);
+        [self.before[0] + area, self.before[1] + moment + area * self.from]
+    }
+
     #[inline(always)]
     fn degree(&self, offset: T) -> T {
         let mut degree = offset.filled(0.0);

@@ -13,6 +13,8 @@ pub(crate) const SAME_PEAK: f64 = 1e-7;
 pub(super) struct Maxima {
     pub smallest: f64,
     pub largest: f64,
+    /// Where the stretch that starts at the smallest ends.
+    pub first_end: f64,
     pub top: f64,
     latest: Option<f64>,
     plateaus: Mean,
@@ -40,10 +42,16 @@ impl Maxima {
 
     fn offer(&mut self, [from, to]: [f64; 2], degree: f64, resolution: f64) {
         if degree > self.top * (1.0 + TIE) {
-            *self = Self { top: degree, smallest: from, largest: to, ..Self::default() };
+            *self =
+                Self { top: degree, smallest: from, largest: to, first_end: to, ..Self::default() };
         }
         if degree < self.top * (1.0 - TIE) {
             return;
+        }
+        if to < self.smallest - resolution {
+            self.first_end = to;
+        } else if from <= self.first_end + resolution {
+            self.first_end = self.first_end.max(to);
         }
         (self.smallest, self.largest) = (self.smallest.min(from), self.largest.max(to));
         if to - from > resolution {

@@ -12,9 +12,9 @@ impl Union<'_> {
     pub fn sources(&mut self, method: Defuzzifier) -> Vec<[f64; 2]> {
         let at = |x: Option<f64>| Vec::from_iter(x.map(|x| [x, 1.0]));
         match method {
-            Defuzzifier::SmallestOfMaxima | Defuzzifier::LargestOfMaxima => {
-                at(self.defuzzify(method))
-            }
+            Defuzzifier::SmallestOfMaxima
+            | Defuzzifier::MeanOfFirstMaxima
+            | Defuzzifier::LargestOfMaxima => at(self.defuzzify(method)),
             Defuzzifier::MeanOfMaxima => self.tops(),
             _ => self.quadrature(),
         }

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
-use gloaming_sets::{Aggregation, TConorm};
+use gloaming_sets::{Aggregation, Defuzzifier, TConorm};
 
-use super::{AGGREGATION, AND, DEFUZZIFIER, IMPLICATION, OR, SECTIONS, read_set};
+use super::{AGGREGATION, ALL_MAXIMA, AND, DEFUZZIFIER, IMPLICATION, OR, SECTIONS, read_set};
 use crate::formats::blocks::{Block, Declared, Draft, agree};
 use crate::formats::text::{Cursor, Dialect, Function, Names, Vocabulary};
 use crate::formats::{FileNotice, Words, check_coefficients, check_name, lines};
@@ -68,6 +68,7 @@ impl RuleSystem {
             }
         }
 
+        draft.rename_twin_terms();
         let vocabulary = draft.vocabulary(Dialect::Fll)?;
         let mut reader = Reader { draft, vocabulary, sources: HashMap::new(), copied: 0 };
         of_kind("RuleBlock").try_for_each(|block| reader.block(block))?;
@@ -196,6 +197,10 @@ impl<'a> Section<'a> {
             .value("defuzzifier")
             .ok_or_else(|| lacks("a `defuzzifier`, such as `Centroid`"))?;
         output.defuzzifier = Some(value.choice("a defuzzifier", DEFUZZIFIER)?);
+        let takes_all = self.all("description").any(|description| description.rest() == ALL_MAXIMA);
+        if takes_all && output.defuzzifier == Some(Defuzzifier::MeanOfFirstMaxima) {
+            output.defuzzifier = Some(Defuzzifier::MeanOfMaxima);
+        }
         let key = if self.value("accumulation").is_some() { "accumulation" } else { "aggregation" };
         if output.is_weighted() {
             if !value.is_at_end() {
@@ -305,7 +310,7 @@ impl Reader<'_> {
             *copied += rules.clone().map(|rule| rule.when.iter().len() + 1).sum::<usize>();
             if *copied > MAX_COPIED_CONDITIONS {
                 return Err(format!(
-                    "conditions on outputs may stand for at most {MAX_COPIED_CONDITIONS} on inputs"
+                    "conditions on outputs may stand for at most {MAX_COPIED_CONDITIONS} on inputs; chain fewer rules"
                 ));
             }
             match draft.outputs[output].aggregation.filter(|_| rules.len() > 1) {

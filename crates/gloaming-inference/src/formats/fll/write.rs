@@ -2,7 +2,7 @@ use std::collections::{HashMap, HashSet};
 
 use gloaming_sets::{Aggregation, Defuzzifier, Hedge, Implication, Membership, TConorm};
 
-use super::{AGGREGATION, AND, DEFUZZIFIER, IMPLICATION, OR, shapes};
+use super::{AGGREGATION, ALL_MAXIMA, AND, DEFUZZIFIER, IMPLICATION, OR, shapes};
 use crate::evaluation::plan::Output;
 use crate::formats::blocks::pooled;
 use crate::formats::text::FUZZYLITE_HEDGES;
@@ -365,6 +365,8 @@ impl Written<'_> {
         settings.extend(
             self.named.variable.default.map(|default| format!("  default: {}", exact(default))),
         );
+        let takes_all = self.operators.defuzzifier == Defuzzifier::MeanOfMaxima;
+        settings.extend(takes_all.then(|| format!("  description: {ALL_MAXIMA}")));
         Ok(settings)
     }
 }

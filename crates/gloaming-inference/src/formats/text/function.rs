@@ -62,7 +62,9 @@ impl Cursor<'_> {
 
     fn factor(&mut self, inputs: &Names, depth: usize) -> Result<Sum, Error> {
         if depth > MAX_NESTING {
-            return Err(self.error(format!("brackets may nest at most {MAX_NESTING} deep")));
+            return Err(self.error(format!(
+                "brackets may nest at most {MAX_NESTING} deep; multiply them out"
+            )));
         }
         if let Some(input) = self.try_name(inputs)? {
             return Ok(Sum { constant: 0.0, slopes: vec![(input, 1.0)] });
