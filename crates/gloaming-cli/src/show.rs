@@ -8,7 +8,7 @@ use crate::options::Presentation;
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A model saved with --save, or a MATLAB .fis file
+    /// A model saved with --save, or a .fis, .fll or .fcl file
     model: PathBuf,
     #[command(flatten)]
     presentation: Presentation,

@@ -25,6 +25,13 @@ fn read(py: Python, input: impl io::Read + Send) -> Noticed<Model> {
     Ok((model.into(), texts(&notices)))
 }
 
+/// Writes a model in the format that the file's name asks for.
+#[pyfunction]
+pub(crate) fn save(py: Python, model: &Model, path: PathBuf) -> PyResult<()> {
+    let text = work::run(py, |_| model.model.to_text(&path))?;
+    Ok(write_file(path, &text)?)
+}
+
 /// Writes a file whole or not at all.
 #[pyfunction]
 pub(crate) fn write_file(path: PathBuf, text: &str) -> io::Result<()> {
@@ -38,5 +45,6 @@ fn naming(verb: &str, path: &Path) -> impl Fn(io::Error) -> io::Error {
 pub(crate) fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(load, module)?)?;
     module.add_function(wrap_pyfunction!(open, module)?)?;
+    module.add_function(wrap_pyfunction!(save, module)?)?;
     module.add_function(wrap_pyfunction!(write_file, module)?)
 }

@@ -85,10 +85,6 @@ impl Model {
         self.model.to_json()
     }
 
-    fn to_fis(&self) -> PyResult<String> {
-        self.model.rules().and_then(|system| Ok(system.to_fis()?)).map_err(refusal)
-    }
-
     /// The array for a table's complete rows, and their positions.
     fn arrange<'py>(
         &self,

@@ -43,6 +43,9 @@ pub(crate) fn render(document: &Document, notices: &[Notice]) -> String {
 
 /// Sets what stands between backticks as code.
 fn with_code(text: &str) -> Markup {
+    if text.matches('`').count() % 2 == 1 {
+        return html! { (text) };
+    }
     html! { @for (index, part) in text.split('`').enumerate() {
         @if index % 2 == 1 { code { (part) } } @else { (part) }
     } }
@@ -56,7 +59,7 @@ fn body(body: &Body) -> Markup {
             html! { @for (index, card) in rules.iter().enumerate() { (rule(index, card)) } }
         }
         Body::Paragraph(text) => html! { p.prose { (text) } },
-        Body::List(items) => html! { ol.prose { @for item in items { li { (item) } } } },
+        Body::List(items) => html! { ol.prose { @for item in items { li { (with_code(item)) } } } },
         Body::Plots(plots) => html! {
             div.plots { @for plot in plots {
                 figure.small[plot.is_small()] { (plot.svg()) button type="button" { "Save SVG" } }

@@ -11,6 +11,7 @@ use gloaming::{AnyFit, Lags, Notice};
 use serde_json::Value;
 
 use crate::document::{Body, Describe, Document, Section, counted};
+use crate::rules::viewer;
 
 impl Describe for AnyFit {
     fn document(&self) -> Document {
@@ -45,8 +46,10 @@ fn document(
         "Learned by the {learner} learner from {} and {inputs}.{verdict}",
         counted(rows, "row")
     );
+    let viewer = viewer::of_learned(model);
     if let Learned::Scorecard(model) = model {
-        let sections = scorecard::sections(model.card()).into_iter().chain(errors).collect();
+        let sections =
+            scorecard::sections(model.card()).into_iter().chain(viewer).chain(errors).collect();
         return Document {
             title: format!("A scorecard for {}", model.card().target),
             lead,
@@ -54,7 +57,11 @@ fn document(
         };
     }
     let title = format!("{} for {}", counted(model.wording().len(), "rule"), model.target());
-    Document { title, lead, sections: errors.into_iter().chain(blended::sections(model)).collect() }
+    Document {
+        title,
+        lead,
+        sections: errors.into_iter().chain(blended::sections(model)).chain(viewer).collect(),
+    }
 }
 
 /// Adds the model itself to the fields of its fit.

@@ -1,6 +1,8 @@
 //! The parts of a report that describe a rule system.
 
+mod matrix;
 mod surface;
+pub(crate) mod viewer;
 pub(crate) mod written;
 
 use gloaming::inference::{Consequent, Membership, Rule, RuleSystem, Term, Variable, Wording};
@@ -65,10 +67,11 @@ fn section(
         let terms = terms.map(|(place, term)| (term, color_of(index, place).unwrap_or(FAINT)));
         let legend =
             terms.clone().filter(|_| has_legends).map(|(term, color)| (term.name.clone(), color));
-        let full_height = Mark::Room([[variable.range[0], 0.0], [variable.range[1], 1.0]]);
+        let range = variable.active_range();
+        let full_height = Mark::Room([[range[0], 0.0], [range[1], 1.0]]);
         (Plot::new(&variable.name, "degree").small().legend(legend.collect()))
             .with([full_height])
-            .with(terms.rev().flat_map(|(term, color)| marks(term, variable.range, color)))
+            .with(terms.rev().flat_map(|(term, color)| marks(term, range, color)))
     });
     let is_cut =
         drawn.len() > MAX_VARIABLES || drawn.iter().any(|(_, v)| v.terms.len() > MAX_TERMS);
@@ -77,10 +80,20 @@ fn section(
     } else {
         help.to_owned()
     };
+    let help = help + zoom_note(drawn.iter().map(|&(_, variable)| variable));
     (!drawn.is_empty()).then(|| Section::new("Terms", help, Body::Plots(plots.collect())))
 }
 
-fn marks(term: &Term, [low, high]: [f64; 2], color: &'static str) -> Vec<Mark> {
+/// What to tell the reader if an axis shows only a part of its variable's range.
+fn zoom_note<'a>(mut variables: impl Iterator<Item = &'a Variable>) -> &'static str {
+    if variables.all(|variable| variable.active_range() == variable.range) {
+        return "";
+    }
+    " Axes show the part of a range in which its terms change; beyond it they are level."
+}
+
+/// The values at which to draw a term.
+fn places(term: &Term, [low, high]: [f64; 2]) -> Vec<f64> {
     const STEPS: u8 = 100;
     const MAX_CORNERS: usize = 100;
     let sets = || [&term.set].into_iter().chain(&term.lower);
@@ -91,7 +104,11 @@ fn marks(term: &Term, [low, high]: [f64; 2], color: &'static str) -> Vec<Mark> {
     let beside = corners.flat_map(|x| [x.next_down(), x, x.next_up()]);
     let mut xs: Vec<_> = beside.chain(even).map(|x| x.clamp(low, high)).collect();
     xs.sort_unstable_by(f64::total_cmp);
+    xs
+}
 
+fn marks(term: &Term, range: [f64; 2], color: &'static str) -> Vec<Mark> {
+    let xs = places(term, range);
     let band = |lower: &Membership| {
         let edges = xs.iter().map(|&x| [x, lower.degree(x), term.set.degree(x)]).collect();
         Mark::Band { edges, color, opacity: 0.25 }
@@ -100,7 +117,11 @@ fn marks(term: &Term, [low, high]: [f64; 2], color: &'static str) -> Vec<Mark> {
         points: xs.iter().map(|&x| [x, set.degree(x)]).collect(),
         color,
     };
-    term.lower.iter().map(band).chain(sets().map(curve)).collect()
+    term.lower
+        .iter()
+        .map(band)
+        .chain([&term.set].into_iter().chain(&term.lower).map(curve))
+        .collect()
 }
 
 pub(crate) fn names(variables: &[Variable]) -> Vec<String> {
@@ -145,6 +166,7 @@ fn rule_fields(system: &RuleSystem, rule: &Rule, wording: &Wording) -> Value {
         "text": wording.to_string(),
         "conditions": conditions.collect::<Value>(),
         "connective": rule.when.connective(),
+        "when": rule.when,
         "conclusions": conclusions.collect::<Value>(),
         "weight": rule.weight,
     })

@@ -20,14 +20,19 @@ pub(crate) fn explanations(
     system: &RuleSystem,
     rows: &Rows,
 ) -> Result<Vec<NewColumn<String>>, Error> {
-    let mut outputs: Vec<_> = system.outputs().iter().map(|own| &own.name).enumerate().collect();
+    let mut outputs: Vec<_> =
+        system.outputs().iter().map(|output| &output.name).enumerate().collect();
     outputs.dedup_by(|(_, a), (_, b)| a.shares_column_with(b));
     let explain = |chunk: Range<usize>| {
         let (mut evaluator, mut cells) = (system.evaluator(), vec![Vec::new(); outputs.len()]);
         for row in chunk {
             evaluator.evaluate(&rows.x.row(row).to_vec())?;
             for (&(output, _), cells) in outputs.iter().zip(&mut cells) {
-                cells.push(in_words(&evaluator.explain(output)));
+                cells.push(if evaluator.is_default(output) {
+                    "default".into()
+                } else {
+                    in_words(&evaluator.explain(output))
+                });
             }
         }
         Ok::<_, Error>(cells)

@@ -259,7 +259,8 @@ fn the_crate_and_the_program_refuse_the_same_settings() {
 
     let rows = (0..30).map(|row| format!("{},{},{}\n", row * 7 % 11, 1 + row % 4, row % 5));
     let text = format!("mpg,weight,year\n{}", rows.collect::<String>());
-    let (desk, table) = (Desk::with("cars.csv", &text), Table::from_bytes(text.as_bytes()).unwrap());
+    let (desk, table) =
+        (Desk::with("cars.csv", &text), Table::from_bytes(text.as_bytes()).unwrap());
     for case in include_str!("../../../../fixtures/refused_settings.tsv").lines().skip(1) {
         let [models, settings, options, reason] = case.split('\t').collect::<Vec<_>>()[..] else {
             panic!("{case}");
@@ -267,9 +268,9 @@ fn the_crate_and_the_program_refuse_the_same_settings() {
         for model in models.split(' ') {
             let mut settings: serde_json::Value = serde_json::from_str(settings).unwrap();
             settings["model"] = model.into();
-            let fit = FitRequest::read(GivenSettings::of(&settings)).map_err(Into::into).and_then(|request| {
-                AnyFit::new(&table, "mpg", &Columns::default(), &request, Progress::NONE)
-            });
+            let fit = FitRequest::read(GivenSettings::of(&settings)).map_err(Into::into).and_then(
+                |request| AnyFit::new(&table, "mpg", &Columns::default(), &request, Progress::NONE),
+            );
             assert!(fit.is_err_and(|error| error.to_string().contains(reason)), "{model}: {case}");
             let run = desk.run(&format!("fit cars.csv --target mpg --model {model} {options}"));
             assert!(run.status == 2 && run.err.contains(reason), "{model} {options}: {}", run.err);

@@ -1,3 +1,5 @@
+mod source;
+
 use std::fs;
 
 use crate::{Desk, FIXTURES, last_column};
@@ -32,9 +34,9 @@ fn matlab_s_answers_come_from_101_points_or_the_middle() {
 #[test]
 fn an_explanation_names_the_rules_and_their_shares() {
     let csv = Desk::with("rooms.csv", ROOMS).ok("predict @fan.fis rooms.csv --explain").out;
-    // At 28, the room is a third warm and a quarter hot.
+    // At 28, the room is a third warm and a quarter hot, which leaves areas of 13.9 and 8.3 to their rules.
     let expected =
-        ["rules_speed", "rule 1 (100%)", "", "", "rule 4 (100%)", "\"rule 2 (57%); rule 4 (43%)\""];
+        ["rules_speed", "rule 1 (100%)", "", "", "rule 4 (100%)", "\"rule 2 (63%); rule 4 (37%)\""];
     assert_eq!(last_column(&csv, 0), expected);
 }
 
@@ -57,6 +59,52 @@ fn show_prints_the_rules_and_where_none_fires() {
 }
 
 #[test]
+fn show_checks_the_design_and_tabulates_two_inputs() {
+    let desk = Desk::with("m.fis", fan().replace("2 2, 3 (0.5)", "1 1, 3 (1)"));
+    let text = desk.ok("show m.fis").out;
+    assert!(text.contains("1. rules 1 and 3 contradict each other"), "{text}");
+    let cells = |start: &str| {
+        text.lines()
+            .find(|line| line.trim().starts_with(start))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        (cells("cool"), cells("hot")),
+        (vec!["cool", "slow,", "fast"], vec!["hot", "fast", "fast"])
+    );
+    let findings = &desk.json("show m.fis")["findings"];
+    assert_eq!(
+        (&findings[0]["kind"], &findings[0]["rules"]),
+        (&"contradiction".into(), &serde_json::json!([1, 3]))
+    );
+    assert_eq!((&findings[1]["input"], &findings[1]["term"]), (&"humidity".into(), &"damp".into()));
+}
+
+#[test]
+fn formats_are_told_apart_by_content_in_any_encoding() {
+    for name in ["heater.fll", "kiln.fcl"] {
+        let text = fs::read_to_string(format!("{FIXTURES}/controllers/{name}"))
+            .unwrap()
+            .replace("low", "löw");
+        let clean = Desk::with("m.json", &text).ok("show m.json").out;
+        let utf_16 =
+            "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
+        let windows = text.replace('\n', "\r\n").chars().map(|character| character as u8).collect();
+        for bytes in [utf_16.collect::<Vec<_>>(), windows] {
+            assert_eq!(Desk::with("m.txt", bytes).ok("show m.txt").out, clean, "{name}");
+        }
+    }
+}
+
+#[test]
+fn rows_that_get_a_default_are_counted() {
+    let run = Desk::with("rooms.csv", ROOMS).ok("predict @fan.fis rooms.csv --matlab");
+    assert!(run.err.contains("no rule fires for 1 row"), "{}", run.err);
+}
+
+#[test]
 fn names_stay_text_in_a_page() {
     let desk = Desk::with("m.fis", fan().replace("'speed'", "'<s>'").replace("'cool'", "'<s>'"));
     desk.ok("show m.fis --report m.html");
@@ -76,12 +124,13 @@ fn learned_rules_predict_the_same_from_a_fis_file() {
     for learner in ["tsk --max-rules 2", "mamdani", "linear"] {
         let desk = Desk::new();
         desk.ok(&format!(
-            "fit @iris.csv --target petal_width --model {learner} --cv 2 --save m.json"
+            "fit @iris.csv --target petal_width --ignore species --model {learner} --cv 2 --save m.json"
         ));
         desk.ok("convert m.json m.fis");
         let [saved, exported] =
             ["m.json", "m.fis"].map(|m| desk.ok(&format!("predict {m} @iris.csv")).out);
-        assert_eq!(numbers(&saved, 0), numbers(&exported, 0), "{learner}");
+        // A learned model also marks the rows whose gaps it filled.
+        assert_eq!(numbers(&saved, 1), numbers(&exported, 0), "{learner}");
     }
 }
 
@@ -90,10 +139,14 @@ fn what_cannot_be_done_is_refused_with_the_reason() {
     let desk = Desk::with("short.fis", fan().replace("NumRules=4", "NumRules=31"));
     for (line, status, reason) in [
         ("show short.fis", 1, "short.fis: line 7: the file declares 31 rules but holds 4"),
-        ("convert @fan.fis fan.txt", 2, "must end in .fis or .json"),
+        ("convert @fan.fis fan.txt", 2, "must end in one of .json, .fis, .fll, .c, .sql"),
         ("convert short.fis short.fis", 2, "reads or writes it already"),
         ("convert @models/v1_fcm.json m.fis", 1, "not a system of rules"),
         ("convert @models/v1_tsk.json m.fis", 1, "a column of text, such as `sex`"),
+        ("convert @models/v1_type_2.json m.c", 1, "a type-2 set"),
+        ("convert @controllers/heater.fll m.fis", 1, "cannot hold"),
+        ("convert @fan.fis m.sql", 1, "but a scorecard"),
+        ("show @rooms.tsv", 1, "`Engine:` as in .fll"),
         ("convert @models/v1_type_2.json m.fis", 1, "a type-2 set"),
         ("predict @models/v1_type_2.json @iris.csv --matlab", 1, "type-1 systems only"),
         ("predict @models/v1_fcm.json @iris.csv --explain", 1, "not a system of rules"),

@@ -142,7 +142,8 @@ fn the_json_alone_gives_every_answer() {
 
 /// Splits at a separator, but not within quotation marks.
 fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
-    let is_outside = |&(place, _): &(usize, &str)| text[..place].matches('"').count().is_multiple_of(2);
+    let is_outside =
+        |&(place, _): &(usize, &str)| text[..place].matches('"').count().is_multiple_of(2);
     let mut start = 0;
     let ends =
         text.match_indices(separator).filter(is_outside).map(|found| found.0).chain([text.len()]);

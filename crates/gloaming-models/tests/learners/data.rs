@@ -12,7 +12,8 @@ fn answers(model: &Learned, inputs: &Inputs) -> Array1<f64> {
 #[test]
 fn text_and_gaps_are_learned_from_and_answered() {
     let noise = normal(300, 2, 1);
-    let site = |row: usize| (!row.is_multiple_of(17)).then_some(["north", "south", "west"][row % 3]);
+    let site =
+        |row: usize| (!row.is_multiple_of(17)).then_some(["north", "south", "west"][row % 3]);
     let age =
         Array1::from_shape_fn(300, |row| if row % 13 == 1 { f64::NAN } else { noise[[row, 0]] });
     let y = Array1::from_shape_fn(300, |row| {

@@ -41,7 +41,16 @@ from ._learners import (
 )
 from ._model import Model
 from ._results import Result
-from ._rules import FuzzySet, RuleSystem, Variable, gaussian, reduce_type, trapezoid, triangle
+from ._rules import (
+    FuzzySet,
+    RuleSystem,
+    Trace,
+    Variable,
+    gaussian,
+    reduce_type,
+    trapezoid,
+    triangle,
+)
 
 __version__ = _native.VERSION
 __all__ = [
@@ -79,6 +88,7 @@ __all__ = [
     "SubtractiveClustering",
     "TskRegressor",
     "Type2FuzzyCMeans",
+    "Trace",
     "Variable",
     "VsrClassifier",
     "VsrRegressor",

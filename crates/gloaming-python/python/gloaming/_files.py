@@ -9,7 +9,7 @@ from ._rules import RuleSystem
 
 
 def load(path: Path) -> Model:
-    """Opens a model that Python or the command line saved, or a MATLAB `.fis` file."""
+    """Opens a model that Python or the command line saved, or a `.fis`, `.fll` or `.fcl` file."""
     native, notices = _native.open(path)
     kind = {"allometry": Allometry, "rules": RuleSystem}.get(native.kind, Model)
     model: Model = object.__new__(kind)

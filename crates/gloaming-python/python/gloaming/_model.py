@@ -1,6 +1,5 @@
 """A model of any kind, fitted here or loaded from a file."""
 
-import os
 import re
 from collections.abc import Callable
 from typing import Any
@@ -50,9 +49,8 @@ class Model(Result):
         return np.array(names, dtype=object)
 
     def save(self, path: Path) -> None:
-        """Writes a file that the command line opens: JSON or, if it ends in `.fis`, MATLAB's."""
-        is_fis = os.fspath(path).lower().endswith(".fis")
-        _native.write_file(path, self._native.to_fis() if is_fis else self._native.to_json())
+        """Writes the format that the name asks for: `.fis`, `.fll`, `.c`, `.sql`, or else JSON."""
+        _native.save(self._native, path)
 
     def predict(
         self, X: Data, *, matlab: bool = False, threshold: float | None = None

@@ -21,21 +21,24 @@ pub(super) fn section(system: &RuleSystem) -> Option<Section> {
         "The answer for each value of the inputs. Where nothing is drawn, no rule fires."
             .to_owned();
     if system.inputs().len() > 2 {
-        let middle =
-            |v: &Variable| format!("{} {}", v.name, readable_within(at(v, 0.5), v.span(), 3));
+        let middle = |v: &Variable| {
+            format!("{} {}", v.name, readable_within(at(v, 0.5), at(v, 1.0) - at(v, 0.0), 3))
+        };
         let middles: Vec<_> = system.inputs().iter().map(middle).collect();
         let middles =
             if middles.len() <= 6 { format!(" ({})", middles.join(", ")) } else { String::new() };
         help = format!(
             "{help} The two inputs that move the answer most are shown, with the others at the middle \
-             of their ranges{middles}."
+             of their axes{middles}."
         );
     }
+    help += super::zoom_note(system.inputs().iter());
     (!plots.is_empty()).then(|| Section::new("Control surface", help, Body::Plots(plots)))
 }
 
 fn at(variable: &Variable, share: f64) -> f64 {
-    variable.range[0] + share * variable.span()
+    let [low, high] = variable.active_range();
+    low + share * (high - low)
 }
 
 /// An output's answers for some rows, in which `share(row, input)` places each input that is moved.
@@ -46,8 +49,10 @@ fn answers(
     share: impl Fn(usize, usize) -> Option<f64>,
 ) -> Vec<f64> {
     let inputs = system.inputs();
+    let ranges: Vec<_> = inputs.iter().map(Variable::active_range).collect();
     let x = Array2::from_shape_fn((rows, inputs.len()), |(row, j)| {
-        at(&inputs[j], share(row, j).unwrap_or(0.5))
+        let [low, high] = ranges[j];
+        low + share(row, j).unwrap_or(0.5) * (high - low)
     });
     system
         .predict(x.view())
@@ -84,7 +89,7 @@ fn plot(system: &RuleSystem, output: usize) -> Option<Plot> {
                 _ => (j == up).then(|| middle(row / SIDE, SIDE)),
             };
             let values = answers(system, output, SIDE * SIDE, share);
-            let ranges = [inputs[across].range, inputs[up].range];
+            let ranges = [inputs[across].active_range(), inputs[up].active_range()];
             let map =
                 Mark::Map { label: name.to_string(), ranges, side: SIDE, values: values.clone() };
             (values, Plot::new(&inputs[across].name, &inputs[up].name).with([map]))
@@ -100,7 +105,7 @@ fn plot(system: &RuleSystem, output: usize) -> Option<Plot> {
             let runs = points.split(|[_, y]| y.is_nan()).filter(|run| !run.is_empty());
             let curves = runs.map(|run| Mark::Curve { points: run.to_vec(), color: color(0) });
             let ([left, right], [low, high]) =
-                (inputs[input].range, extent(values.iter().copied()));
+                (inputs[input].active_range(), extent(values.iter().copied()));
             let plot = Plot::new(&inputs[input].name, name)
                 .with([Mark::Room([[left, low], [right, high]])]);
             (values, plot.with(curves))

@@ -23,7 +23,11 @@ impl Card {
                         .iter()
                         .map(|later| format!("{} >= {later}", totals[class]))
                         .collect();
-                    if beats.is_empty() { format!("ELSE {}", string(name)) } else { format!("WHEN {} THEN {}", beats.join(" AND "), string(name)) }
+                    if beats.is_empty() {
+                        format!("ELSE {}", string(name))
+                    } else {
+                        format!("WHEN {} THEN {}", beats.join(" AND "), string(name))
+                    }
                 };
                 (
                     self.target.clone(),

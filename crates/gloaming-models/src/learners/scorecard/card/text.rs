@@ -116,7 +116,11 @@ impl Card {
                 // A new level is in no list, so the known ones matter only if a gap's level is in one.
                 let is_listed = |condition| self.listed(condition).1.contains(&stand_in.as_deref());
                 let known: Vec<_> = levels.iter().map(|level| quoted(level)).collect();
-                let others = if self.conditions_on(input).any(is_listed) { format!("any but {}", alternatives(&known)) } else { "a new one".into() };
+                let others = if self.conditions_on(input).any(is_listed) {
+                    format!("any but {}", alternatives(&known))
+                } else {
+                    "a new one".into()
+                };
                 Some(match stand_in {
                     Some(level) => {
                         format!("a missing {name}, or {others}, counts as {}", quoted(level))

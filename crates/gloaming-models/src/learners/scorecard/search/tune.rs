@@ -105,11 +105,15 @@ fn step(
         (part.lines.len(), moments.columns, problem.dispersion(moments.loss));
     let corners =
         |ramp: usize| if let Set::Ramp(corners) = terms[ramp].set { corners } else { [0.0, 1.0] };
-    let damping = |a: usize| if let Some(line) = part.lines.get(a) { dispersion * problem.precision(line) + 1e-14 * moments.gram(a, a) } else {
-        // Where the rows say little, a corner moves by a small part of its ramp's width.
-        let [from, to] = corners(ramps[(a - lines) / 2]);
-        dispersion / (knob!("TIE", 0.2) * (to - from)).powi(2)
-            + knob!("MU", 0.01) * moments.gram(a, a) * dispersion.min(1.0)
+    let damping = |a: usize| {
+        if let Some(line) = part.lines.get(a) {
+            dispersion * problem.precision(line) + 1e-14 * moments.gram(a, a)
+        } else {
+            // Where the rows say little, a corner moves by a small part of its ramp's width.
+            let [from, to] = corners(ramps[(a - lines) / 2]);
+            dispersion / (knob!("TIE", 0.2) * (to - from)).powi(2)
+                + knob!("MU", 0.01) * moments.gram(a, a) * dispersion.min(1.0)
+        }
     };
     let gradient = |a: usize| {
         moments.gradient(a)
