@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, Axis};
 use sha2::{Digest, Sha256};
 
 use crate::generated::write_or_check;
-use crate::growth::LIKE_THE_PAPER;
+use crate::growth::{LIKENESSES, guide_sets};
 use crate::in_root;
 use crate::synthetic::{blobs, friedman, mackey_glass};
 
@@ -89,11 +89,11 @@ pub fn regenerate(check: bool) -> Result<()> {
         ("friedman", csv(&x, "y", &y)),
         ("mackey_glass", csv(&Array2::zeros((1024, 0)), "y", &mackey_glass(1024))),
     ];
-    let grown = LIKE_THE_PAPER.iter().map(|set| {
+    let grown = LIKENESSES.iter().map(|set| {
         let (x, y) = set.draw();
         (set.file, csv(&x.insert_axis(Axis(1)), "y", &y))
     });
-    for (name, text) in sets.into_iter().chain(grown) {
+    for (name, text) in sets.into_iter().chain(grown).chain(guide_sets()) {
         write_or_check(&format!("fixtures/synthetic/{name}.csv"), &text, check, 0.0)?;
     }
     Ok(())

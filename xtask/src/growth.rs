@@ -83,7 +83,7 @@ pub(crate) struct Likeness {
     row: fn(&mut Draws) -> (f64, f64),
 }
 
-pub(crate) const LIKE_THE_PAPER: [Likeness; 3] = [
+pub(crate) const LIKENESSES: [Likeness; 3] = [
     Likeness {
         name: "Simulated eelgrass leaves",
         file: "like_eelgrass",

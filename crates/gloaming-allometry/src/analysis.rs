@@ -57,8 +57,6 @@ pub enum Explanation {
     SharedResiduals,
     /// Among so many groups, one may seem to break by chance.
     ManyGroups,
-    /// The interval of the change in exponent holds zero.
-    UncertainChange,
 }
 
 /// A stretch of sizes between breaks.
@@ -109,6 +107,21 @@ pub struct Break {
     pub interval: Option<[f64; 2]>,
     /// The next phase's exponent less this one's. The TSK methods give none.
     pub change: Option<Estimate>,
+    /// The bound on the change that the test sets, where that estimate's own interval holds zero.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub least_change: Option<f64>,
+}
+
+impl Break {
+    /// The interval of the change, which agrees with the test that found the break.
+    pub fn change_interval(&self) -> Option<[f64; 2]> {
+        let change = self.change?;
+        let mut interval = change.interval();
+        if let Some(least) = self.least_change {
+            interval[usize::from(change.value < 0.0)] = least;
+        }
+        Some(interval)
+    }
 }
 
 /// The p-values behind a verdict; `None` for a test that was not made. Each is the largest over the

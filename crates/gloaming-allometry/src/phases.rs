@@ -21,6 +21,7 @@ use self::readings::{Survival, Tester};
 use self::search::{Knot, add_knot};
 use crate::analysis::Plan;
 use crate::curve::Covariate;
+use crate::estimate::t_multiplier;
 use crate::sample::Sample;
 use crate::screening::{Exclusion, Resolved, Screened, Steps};
 use crate::units::Units;
@@ -146,28 +147,36 @@ pub(crate) fn find(
         add_further_breaks(&points, &tester, plan, &mut fits, finding, progress.between(0.3, 0.7))?;
     }
 
-    // A break is reported only if the interval of its change agrees that there is one.
+    // A further break is reported only if the intervals of all changes agree that there are some.
     while let Some(knots) = fits.pop() {
-        let description =
+        let mut description =
             describe(&points, &knots, plan.settings.seed, progress.between(0.7, 1.0))?;
         let changes = description.breaks.iter().filter_map(|at| at.change);
         let doubt = changes.map(|change| change.p_against(0.0)).fold(0.0, f64::max);
-        if doubt <= LEVEL {
-            finding.verdict = if is_abrupt { Verdict::Threshold } else { Verdict::Bend };
-            finding.tests.against_curve = against_curve;
-            finding.adopt(description);
-            return Ok(Some(points.curve(&knots)));
-        }
-        finding.notices.clear();
-        finding.tests.further.truncate(knots.len().saturating_sub(2));
-        if knots.len() > 1 {
+        if doubt > LEVEL && knots.len() > 1 {
+            finding.notices.clear();
+            finding.tests.further.truncate(knots.len() - 2);
             finding.tests.further.push(doubt);
-        } else {
-            finding.tests.against_line = Some(doubt);
-            finding.tests.explained_by = Some(Explanation::UncertainChange);
+            continue;
         }
+        if let (true, Some(p)) = (doubt > LEVEL, finding.tests.against_line) {
+            description
+                .breaks
+                .iter_mut()
+                .for_each(|at| at.least_change = at.change.map(|change| least_change(change, p)));
+        }
+        finding.verdict = if is_abrupt { Verdict::Threshold } else { Verdict::Bend };
+        finding.tests.against_curve = against_curve;
+        finding.adopt(description);
+        return Ok(Some(points.curve(&knots)));
     }
     Ok(None)
+}
+
+/// The test-based bound of Miettinen (1976). Replicates that put a break near the edge make its
+/// change uncertain in size, but the test, with this p-value, has still ruled out that there is none.
+fn least_change(change: Estimate, p: f64) -> f64 {
+    change.value * (1.0 - t_multiplier(1.0 - LEVEL, change.df) / t_multiplier(1.0 - p, change.df))
 }
 
 /// Whether a break survives every reading, and may be fitted. Sets the verdict for the case that none is.

@@ -10,7 +10,7 @@ use gloaming::{AllometryFit, AllometrySettings, Progress};
 use super::{Effort, Experiment, Run, break_simulation, fiddler_crabs};
 use crate::Values;
 use crate::data::{column, fixture};
-use crate::growth::LIKE_THE_PAPER;
+use crate::growth::LIKENESSES;
 use crate::markdown::table;
 
 /// Training magnifies rounding: between instruction sets, the results differ by up to 1e-9.
@@ -116,7 +116,7 @@ fn real(values: &mut Values) -> Result<String> {
 
 fn simulated(effort: Effort, values: &mut Values) -> Result<String> {
     let mut rows = Vec::new();
-    for set in effort.pick(&LIKE_THE_PAPER[..], &LIKE_THE_PAPER[..2]) {
+    for set in effort.pick(&LIKENESSES[..], &LIKENESSES[..2]) {
         let data = fixture(&format!("synthetic/{}.csv", set.file))?;
         let (x, y) = (column(&data, "x1")?, column(&data, "y")?);
         let default = Allometry::new().fit(x.view(), y.view())?;

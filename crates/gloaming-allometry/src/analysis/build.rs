@@ -129,8 +129,9 @@ fn fit_rules<'a>(
     let rules = recipe::train(sample, radius, settings.seed, progress)?;
     let mut finding = Finding::untested();
     let crossings = recipe::crossings(&rules, sample.ends()).into_iter();
-    finding.breaks =
-        crossings.map(|u| Break { x: u.exp(), interval: None, change: None }).collect();
+    finding.breaks = crossings
+        .map(|u| Break { x: u.exp(), interval: None, change: None, least_change: None })
+        .collect();
     finding.notices.push(Notice::UntestedBreaks);
 
     let mut curve = Curve::Pla { rules: rules.clone() };

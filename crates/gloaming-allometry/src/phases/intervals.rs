@@ -98,21 +98,21 @@ pub(super) fn describe(
             x: size(knot.at),
             interval: Some(interval.map(size)),
             change: Some(change),
+            least_change: None,
         });
     }
     let splits = knots.iter().map(|knot| points.places.rows_before[knot.split]).collect();
     Ok(Description { exponents, breaks, splits, notices })
 }
 
-/// The deviation of a normal distribution with the same central two thirds. A few replicates put the
+/// The deviation of a normal distribution with the same central 80%. A few replicates put the
 /// break at the edge, where a phase of five rows has any slope, and those would decide a variance.
 fn central_deviation(values: Array1<f64>) -> f64 {
-    /// The share of a normal distribution that lies over one deviation below its mean.
-    const TAIL: f64 = 0.1587;
+    const CENTRAL: f64 = 0.8;
     let mut values = values.to_vec();
     values.sort_unstable_by(f64::total_cmp);
-    let tail = (REPLICATES as f64 * TAIL) as usize;
-    (values[REPLICATES - 1 - tail] - values[tail]) / 2.0
+    let tail = (REPLICATES as f64 * (1.0 - CENTRAL) / 2.0) as usize;
+    (values[REPLICATES - 1 - tail] - values[tail]) / 2.0 / t_multiplier(CENTRAL, f64::INFINITY)
 }
 
 impl Replicates {

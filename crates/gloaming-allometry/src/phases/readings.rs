@@ -43,6 +43,7 @@ pub(super) struct Tester<'a> {
     sample: &'a Sample,
     places: Places,
     steps: Steps,
+    size_variance: f64,
     ones: Series,
     covariates: Vec<Series>,
     classes: Classes<'a>,
@@ -78,6 +79,7 @@ impl<'a> Tester<'a> {
             sample,
             places: Places::new(sample),
             steps,
+            size_variance: sample.u.var(0.0),
             ones: sample.u.iter().map(|_| 1.0).collect(),
             covariates: sample.w.columns().into_iter().map(|w| Series::centred(w).0).collect(),
             classes: Classes::new(&sample.units),
@@ -215,7 +217,7 @@ impl<'a> Tester<'a> {
     }
 
     fn max_share(&self, shifted: &Shifted) -> f64 {
-        let explained = shifted.slopes.dot(&shifted.slopes) * self.sample.u.var(0.0);
+        let explained = shifted.slopes.dot(&shifted.slopes) * self.size_variance;
         let odds = MAX_ERROR_IN_SIZE / (1.0 - MAX_ERROR_IN_SIZE);
         (odds * explained / shifted.residuals.dot(&shifted.residuals)).min(1.0)
     }

@@ -30,9 +30,11 @@ impl<'a> Classes<'a> {
 
     /// As if each row were a unit. This serves for scores, and not for p-values.
     pub(super) fn by_row(self) -> Self {
+        /// Enough to compare scores, and faster than the most.
+        const CLASSES: usize = 128;
         let rows = self.of_row.len();
-        let of_row = (0..rows).map(|row| (row % MAX_CLASSES) as u8).collect();
-        Self { of_row, count: rows.min(MAX_CLASSES), ..self }
+        let of_row = (0..rows).map(|row| (row % CLASSES) as u8).collect();
+        Self { of_row, count: rows.min(CLASSES), ..self }
     }
 
     /// `Σ a b` within each class.

@@ -155,5 +155,7 @@ pub(super) fn calibrate(
         calibration.mean += mean(&scores);
         calibration.variance += scores.var(1.0) * (1.0 + 1.0 / draws as f64);
     }
+    // The sum has a longer tail than the χ² with its variance.
+    calibration.variance += 0.25 * (calibration.variance - 2.0 * large);
     Ok(Some(calibration))
 }

@@ -107,10 +107,12 @@ fn a_reported_change_has_an_interval_without_zero() {
     let weak = |seed| {
         fit(Method::Auto, &simulate(25, seed, |u, e| u - 0.3 * (u - 2.5).max(0.0) + 0.1 * e))
     };
-    let changes: Vec<_> =
-        (0..40).flat_map(|seed| weak(seed).breaks).map(|at| at.change.unwrap()).collect();
+    let changes: Vec<_> = (0..40)
+        .flat_map(|seed| weak(seed).breaks)
+        .map(|at| at.change_interval().unwrap())
+        .collect();
     assert!(changes.len() > 15);
-    assert!(changes.iter().all(|change| change.interval()[1] < 0.0));
+    assert!(changes.iter().all(|[_, high]| *high < 0.0));
 }
 
 #[test]

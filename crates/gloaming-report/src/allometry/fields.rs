@@ -95,8 +95,10 @@ fn of_analysis(model: &NamedAllometry, analysis: &Analysis) -> Value {
             "isometry_p": phase.exponent.p_against(isometry),
         })
     };
-    let at =
-        |at: &Break| json!({"x": at.x, "interval": at.interval, "change": at.change.map(estimate)});
+    let at = |at: &Break| {
+        let change = |change: Estimate| json!({"value": change.value, "error": change.error, "interval": at.change_interval()});
+        json!({"x": at.x, "interval": at.interval, "change": at.change.map(change)})
+    };
     let covariate = |(name, exponent): (&String, Estimate)| json!({"name": name, "exponent": exponent.value, "exponent_interval": exponent.interval(), "exponent_error": exponent.error});
     let Analysis { line, law, set_aside, .. } = analysis;
     let mut outliers: Vec<_> = set_aside.iter().flat_map(|rows| &rows.outliers).collect();

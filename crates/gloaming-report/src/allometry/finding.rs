@@ -90,7 +90,7 @@ fn explained(study: &Study, explanation: Explanation) -> String {
             study.shared_residuals.as_ref().map_or("label", |shared| &shared.name)
         ),
         Explanation::ManyGroups => "with several groups tested, that may be chance".into(),
-        _ => "the interval of its change in exponent holds zero".into(),
+        _ => "the way that they were measured would explain it".into(),
     }
 }
 

@@ -3,7 +3,8 @@ use gloaming::allometry::{Analysis, Estimate, Outlier, Test};
 use gloaming::inference::readable;
 
 use super::{
-    equation, has_plain_coefficient, names, p_value, place_of_outlier, size, span, with_interval,
+    equation, has_plain_coefficient, names, p_value, place_of_outlier, size, span, with_bounds,
+    with_interval,
 };
 use crate::document::{Body, Grid, Key, Section};
 
@@ -121,7 +122,9 @@ pub(super) fn breaks(model: &NamedAllometry) -> Option<Section> {
                     format!("{number}"),
                     size(analysis, at.x),
                     at.interval.map_or("untested".into(), |ends| sizes(analysis, ends)),
-                    or_dash(at.change, with_interval),
+                    or_dash(at.change.zip(at.change_interval()), |(change, ends)| {
+                        with_bounds(change.value, change.error, ends)
+                    }),
                 ]
             });
             rows.collect()
