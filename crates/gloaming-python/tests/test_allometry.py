@@ -2,10 +2,11 @@ import pickle
 import subprocess
 import warnings
 
-import gloaming
 import numpy as np
 import pandas as pd
 import pytest
+
+import gloaming
 
 TREES = {"x": "diameter_cm", "y": "mass_kg"}
 

@@ -5,18 +5,21 @@ use std::ops::Range;
 use super::search::Knot;
 use crate::sample::{Sample, mean};
 
-/// Among more sizes than twice this, neighbours are merged into runs of at most this part of them,
-/// and of their range. That is far finer than the noise lets any break be placed.
-const PARTS: usize = 8192;
+/// Among more sizes than twice `MIN_PARTS`, neighbours are merged in fours, or into about `MAX_PARTS`
+/// runs if that is fewer. No run is wider than twice its share of the range. A break lies where two lines
+/// meet, so it is still placed more finely than the runs.
+const MIN_PARTS: usize = 2048;
+const MAX_PARTS: usize = 8192;
 
 /// The rows of each size, or of each run of sizes.
 fn merged(sample: &Sample) -> Vec<Range<usize>> {
-    if sample.sizes.len() <= 2 * PARTS {
+    if sample.sizes.len() <= 2 * MIN_PARTS {
         return sample.sizes.clone();
     }
-    let widest = (sample.u[sample.rows() - 1] - sample.u[0]) / PARTS as f64;
+    let parts = (sample.sizes.len() / 4).clamp(MIN_PARTS, MAX_PARTS);
+    let widest = (sample.u[sample.rows() - 1] - sample.u[0]) / parts as f64 * 2.0;
     let mut runs = Vec::new();
-    for mut part in sample.sizes.chunks(sample.sizes.len() / PARTS) {
+    for mut part in sample.sizes.chunks(sample.sizes.len() / parts) {
         while let Some(first) = part.first() {
             let count =
                 part.partition_point(|size| sample.u[size.start] - sample.u[first.start] <= widest);

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
 
 from . import _native
 from ._data import Column, Data, Floats, by_name, floats, name_of, texts, warn
+from ._data import column as any_column
 from ._model import Model
 
 
@@ -170,8 +172,9 @@ class _Columns:
         """The other columns of `data` may show that rows are related."""
         for name, values in (self.data or {}).items():
             if name not in self.columns:
-                is_numeric = np.asarray(values).dtype.kind in "iuf"
-                self.columns[name] = floats(values, name, 1) if is_numeric else texts(values, name)
+                # One that holds neither numbers nor text names nothing.
+                with suppress(ValueError):
+                    self.columns[name] = any_column(values, name)
         return list(self.columns.items())
 
 
