@@ -13,7 +13,7 @@ use crate::data::{column, fixture};
 use crate::growth::LIKENESSES;
 use crate::markdown::table;
 
-/// Training magnifies rounding: between instruction sets, the results differ by up to 1e-9.
+/// Training magnifies rounding: between instruction sets, the results differed by 2e-11.
 const TRAINED: f64 = 1e-6;
 
 pub(super) const HEADER: &str = "Rows | Set aside | Verdict | Exponents | Breaks";

@@ -119,9 +119,10 @@ impl Morphs {
         if all.rows() < MIN_ROWS {
             return Err(Error::TooFewRows { rows: all.rows(), needed: MIN_ROWS });
         }
-        // A gross error could take a cluster for itself.
+        // A gross error could take a cluster for itself. It is far from the curve, and not from the centres.
         let screened = Screened::without_outliers(settings, data, all.clone());
-        let method = FuzzyCMeans::new(2).method(Method::GustafsonKessel).seed(settings.seed);
+        let method =
+            FuzzyCMeans::new(2).method(Method::GustafsonKessel).keep_outliers().seed(settings.seed);
         let clusters = method.fit(logarithms(screened.kept()).view())?;
         let memberships = memberships_of_larger(&clusters, logarithms(all).view())?;
         Ok(Self { clusters, memberships, positions: all.positions.clone() })
@@ -189,8 +190,9 @@ impl Morphs {
             let rows: Vec<_> =
                 (0..drawn).flat_map(|_| units[rng.random_range(0..units.len())]).copied().collect();
             let logs = logs.select(Axis(0), &rows);
-            let method =
-                FuzzyCMeans::from_centers(self.clusters.centers()).method(Method::GustafsonKessel);
+            let method = FuzzyCMeans::from_centers(self.clusters.centers())
+                .method(Method::GustafsonKessel)
+                .keep_outliers();
             let Ok(clusters) = method.fit(logs.view()) else { return Ok(None) };
             let larger = memberships_of_larger(&clusters, logs.view())?;
             let rows: Vec<_> = rows
