@@ -16,7 +16,9 @@ use crate::fuzzylite::Fuzzylite;
 use crate::synthetic::Draws;
 
 const FUZZYLITE_CELLS: usize = 100_000;
-/// fuzzylite passes over any rule that fires below 1e-6, which spoils a row whose rules are all weak.
+/// fuzzylite passes over any rule that fires below this. That spoils a row whose rules are all weak, or
+/// where such a rule has a vast value.
+const DROPPED: f64 = 1e-6;
 const WEAK: f64 = 0.01;
 const RANDOM_ROWS: usize = 2000;
 /// As many of them are given to fuzzylite, if a file has no rows beside it.
@@ -241,7 +243,13 @@ fn strong_rows(system: &RuleSystem, x: ArrayView2<f64>) -> Result<Array2<f64>> {
         evaluator.evaluate(&row)?;
         let is_strong = |output| {
             let reasons = evaluator.explain(output);
-            reasons.is_empty() || reasons.iter().any(|reason| reason.strength > WEAK)
+            let is_weighted = system.operators_of(output).defuzzifier.is_weighted();
+            let points = if is_weighted { evaluator.output_set(output) } else { Vec::new() };
+            let dropped = points.iter().filter(|(_, strength)| strength.upper < DROPPED);
+            let lost: f64 = dropped.map(|(value, strength)| value.abs() * strength.upper).sum();
+            let top = reasons.iter().map(|reason| reason.strength).fold(0.0, f64::max);
+            reasons.is_empty()
+                || (top > WEAK && gap(lost / top, 0.0, system.outputs()[output].span()) < 1e-5)
         };
         if (0..system.outputs().len()).all(is_strong) {
             cells.extend(row);
@@ -281,7 +289,7 @@ pub(crate) fn distance(system: &RuleSystem, a: ArrayView2<f64>, b: ArrayView2<f6
 
 fn gap(a: f64, b: f64, span: f64) -> f64 {
     match (a.is_nan(), b.is_nan()) {
-        (false, false) if a != b => (a - b).abs() / span,
+        (false, false) if a != b => (a - b).abs() / if span > 0.0 { span } else { 1.0 },
         (false, false) | (true, true) => 0.0,
         _ => f64::INFINITY,
     }

@@ -49,15 +49,21 @@ impl RuleSystem {
                 let answers: Vec<_> =
                     stops.iter().map(|&x| (x, search.answers(input, x).to_vec())).collect();
                 let outputs = 0..self.outputs().len();
+                // The answers of functions may span far more than their output's range says.
+                let span = |output: usize| {
+                    let values = || answers.iter().filter_map(|(_, row)| row[output]);
+                    let swing =
+                        values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min);
+                    self.outputs()[output].span().max(swing)
+                };
+                let spans: Vec<_> = outputs.clone().map(span).collect();
                 let steps = outputs
                     .flat_map(|output| answers.array_windows().map(move |step| (output, step)));
                 for (output, [(a, left), (b, right)]) in steps {
                     let (Some(from), Some(to)) = (left[output], right[output]) else { continue };
                     let least = largest[output]
                         .as_ref()
-                        .map_or(MIN_JUMP * self.outputs()[output].span(), |known| {
-                            known.0 * (1.0 + 1e-6)
-                        });
+                        .map_or(MIN_JUMP * spans[output], |known| known.0 * (1.0 + 1e-6));
                     let width = MAX_WIDTH * (ranges[input][1] - ranges[input][0]);
                     if let Some([[_, from], [x, to]]) =
                         search.narrow((input, output), [[*a, from], [*b, to]], least, width)
