@@ -10,7 +10,7 @@ use gloaming::Model;
 use gloaming::table::replace_file;
 use same_file::Handle;
 
-use crate::messages::{print_notices, printable};
+use crate::messages::{note_failed_output, print_notices, printable};
 use crate::options::Usage;
 
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
@@ -43,8 +43,10 @@ pub(crate) fn read_model(path: &Path) -> Result<Model> {
     Ok(model)
 }
 
-/// Writes a file whole or not at all, or else writes to standard output. A bare [`io::Error`] from
-/// `write` is taken to be the output's.
+/// Writes a file whole or not at all, or else writes to standard output.
+///
+/// A bare [`io::Error`] from `write` is taken to be the output's. It is printed at once and sets the
+/// exit status, but is not returned: finished work must still reach the command's other outputs.
 pub(crate) fn write(
     path: Option<&Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -58,13 +60,13 @@ pub(crate) fn write(
             if io::stdout().is_terminal() { write(&mut Screen(&mut out)) } else { write(&mut out) };
         written.and_then(|()| Ok(out.flush()?))
     };
-    outcome.map_err(|error| {
-        if !error.chain().next().is_some_and(<dyn std::error::Error>::is::<io::Error>) {
-            return error;
-        }
-        let name = path.map_or("to standard output".into(), |path| path.display().to_string());
-        error.context(format!("cannot write {name}"))
-    })
+    let Err(error) = outcome else { return Ok(()) };
+    let Some(cause) = error.chain().next().and_then(|top| top.downcast_ref::<io::Error>()) else {
+        return Err(error);
+    };
+    let name = path.map_or("to standard output".into(), |path| path.display().to_string());
+    note_failed_output(&name, cause);
+    Ok(())
 }
 
 /// Whether an output is `-`, or another name for where standard output goes.

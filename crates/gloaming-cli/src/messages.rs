@@ -3,6 +3,8 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::CommandFactory;
 use gloaming::{Notice, Remedy, SettingError};
@@ -48,18 +50,28 @@ fn with_remedies(mut message: String, remedies: Vec<Remedy>) -> String {
     message
 }
 
+/// Whether an error has been printed that the command went on from.
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+/// Whether a reader such as `head` has seen all that it wants.
+static IS_UNHEARD: AtomicBool = AtomicBool::new(false);
+
 /// Prints a command's error, if it has one, and returns the program's exit status.
 pub(crate) fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    // A reader such as `head` has seen all that it wants.
-    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+    outcome.map_or_else(|error| print_error(&error), |()| HAS_FAILED.load(Relaxed).into()).into()
+}
+
+/// Tells of an output that failed, and leaves the command to write its others.
+pub(crate) fn note_failed_output(name: &str, error: &io::Error) {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        IS_UNHEARD.store(true, Relaxed);
+    } else {
+        print_error(&anyhow::anyhow!("cannot write {name}: {error}"));
+        HAS_FAILED.store(true, Relaxed);
     }
-    ExitCode::from(print_error(&error))
 }
 
 /// Prints an error, and returns the exit status: 2 for a wrong use of the options, and otherwise 1.
-pub(crate) fn print_error(error: &anyhow::Error) -> u8 {
+fn print_error(error: &anyhow::Error) -> u8 {
     let library = error.downcast_ref::<gloaming::Error>();
     let setting = error.downcast_ref::<SettingError>().or_else(|| library?.setting());
     let remedies = library.map(gloaming::Error::remedies);
@@ -73,7 +85,7 @@ pub(crate) fn print_error(error: &anyhow::Error) -> u8 {
 }
 
 pub(crate) fn print_notices(notices: &[Notice]) {
-    for notice in notices {
+    for notice in notices.iter().filter(|_| !IS_UNHEARD.load(Relaxed)) {
         let message = with_remedies(notice.to_string(), notice.remedies());
         let _ = writeln!(io::stderr(), "note: {}", printable(&message));
     }

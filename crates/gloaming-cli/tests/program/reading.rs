@@ -1,6 +1,7 @@
 //! Every command gives the same numbers for a file as people save it, or says what is in doubt.
 
 mod cells;
+mod controllers;
 mod live;
 mod workbooks;
 

@@ -85,6 +85,61 @@ fn a_full_disk_is_named() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_finished_fit_reaches_every_output_that_can_be_written() {
+    for command in [
+        "fit @workbooks/crabs.csv --target claw --model linear",
+        "cluster @workbooks/crabs.csv --clusters 2",
+        "allometry @workbooks/crabs.csv --x länge --y mass",
+    ] {
+        let desk = Desk::new();
+        let whole = desk.ok(&format!("{command} --save model --report page"));
+        for (outputs, expected) in [
+            ("--save /dev/full --report kept", "page"),
+            ("--save kept --report /dev/full", "model"),
+        ] {
+            let run = desk.run(&format!("{command} {outputs}"));
+            assert!(run.status == 1 && run.err.contains("cannot write /dev/full"), "{}", run.err);
+            assert!(
+                run.out == whole.out && desk.read("kept") == desk.read(expected),
+                "{command} {outputs}"
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_will_not_fit_in_memory_is_refused() {
+    let row = |row: usize| {
+        (0..40).map(|j| ((row * 7 + j * j) % 10).to_string()).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let names: Vec<_> = (0..40).map(|j| format!("x{j}")).collect();
+    let desk = Desk::with(
+        "d",
+        names.join(",") + "\n" + &(0..10).map(row).collect::<String>().repeat(100_000),
+    );
+    // The table's numbers take 320 MB.
+    for megabytes in [300, 700] {
+        for line in ["fit d --target x0 --model linear", "cluster d --clusters 2"] {
+            let script = format!("ulimit -v {}; exec \"$0\" {line}", megabytes * 1000);
+            let mut shell = std::process::Command::new("sh");
+            shell
+                .current_dir(desk.0.path())
+                .env("RAYON_NUM_THREADS", "2")
+                .env("MALLOC_ARENA_MAX", "1");
+            let output =
+                shell.args(["-c", &script, env!("CARGO_BIN_EXE_gloaming")]).output().unwrap();
+            let message = String::from_utf8_lossy(&output.stderr);
+            assert!(
+                output.status.code() == Some(1) && message.contains("not enough memory"),
+                "{script}: {message}"
+            );
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn an_open_stream_is_added_to() {
     let desk = Desk::with("d", "room,humidity\n40,10\n");
     for (output, is_error) in

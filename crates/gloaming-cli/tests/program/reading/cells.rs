@@ -32,6 +32,55 @@ fn a_column_without_a_plain_number_is_text() {
 }
 
 #[test]
+fn a_measurement_is_an_input_whatever_its_name() {
+    for name in ["NO", "NO2", "pH", "price_index", "load", "voltage"] {
+        let counted = table(&format!("{name},other,y"), |index, value| {
+            format!("{},{value},{}", index + 1, 3 * value + index)
+        });
+        let scattered = table(&format!("{name},other,y"), |index, value| {
+            format!("{},{},{value}", 100 + value, index % 3)
+        });
+        for desk in [counted, scattered] {
+            assert_eq!(
+                desk.json("fit d --target y --model linear")["inputs"],
+                json!([name, "other"])
+            );
+        }
+    }
+}
+
+#[test]
+fn a_count_by_which_the_target_is_sorted_is_asked_about() {
+    let desk =
+        table("pH,heat,rate", |index, value| format!("{},{value},{}", index + 1, index * index));
+    let line = "fit d --target rate --model linear";
+    for (option, inputs) in
+        [("--inputs pH,heat", json!(["pH", "heat"])), ("--ignore pH", json!(["heat"]))]
+    {
+        desk.refuses(line, 1, option);
+        assert_eq!(desk.json(&format!("{line} {option}"))["inputs"], inputs);
+    }
+}
+
+#[test]
+fn a_word_among_numbers_that_nobody_named_stops_the_run_with_the_options_that_settle_it() {
+    let desk = table("cylinders,power,price", |index, value| {
+        format!(
+            "{},{value},{}",
+            if index == 9 { "rotary" } else { ["4", "6", "8"][index % 3] },
+            value + index
+        )
+    });
+    let line = "fit d --target price --model linear";
+    desk.refuses(line, 1, "line 11, column `cylinders`: `rotary`");
+    for (option, is_used) in [("--levels cylinders", true), ("--ignore cylinders", false)] {
+        desk.refuses(line, 1, option);
+        let fit = desk.json(&format!("{line} {option}"));
+        assert_eq!(fit["inputs"].to_string().contains("cylinders"), is_used);
+    }
+}
+
+#[test]
 fn years_in_a_header_are_names() {
     let rows = "A,total,41625.0,42025.0,42194.0\nA,growth,1.66,0.96,0.4\nB,total,7.1e6,7.2e6,7.4e6\nB,growth,3,4,5\n";
     let clusters =

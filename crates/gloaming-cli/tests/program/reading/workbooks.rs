@@ -36,6 +36,20 @@ fn hidden_rows_are_told_of_and_can_be_left_out() {
 }
 
 #[test]
+fn a_hidden_column_is_no_input_unless_it_is_named() {
+    for file in HIDING {
+        let desk = Desk::with("d", workbook(file));
+        let fit = desk.json("fit d --target claw --model linear");
+        assert!(!fit["inputs"].to_string().contains("helper"), "{file}");
+        assert!(fit["notices"].to_string().contains("`helper` is hidden"), "{file}");
+        assert_eq!(
+            desk.json("fit d --target claw --model linear --inputs helper")["inputs"][0],
+            "helper"
+        );
+    }
+}
+
+#[test]
 fn a_sheet_s_number_counts_the_tabs_that_show() {
     for file in HIDING {
         let desk = Desk::with("d", workbook(file));
