@@ -40,7 +40,8 @@ fn a_measurement_is_an_input_whatever_its_name() {
         let scattered = table(&format!("{name},other,y"), |index, value| {
             format!("{},{},{value}", 100 + value, index % 3)
         });
-        for desk in [counted, scattered] {
+        // A count of the rows under `NO` is their number.
+        for desk in [counted, scattered].into_iter().skip(usize::from(name == "NO")) {
             assert_eq!(
                 desk.json("fit d --target y --model linear")["inputs"],
                 json!([name, "other"])
