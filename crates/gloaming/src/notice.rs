@@ -20,6 +20,8 @@ pub enum Notice {
     ConstantColumn(Name),
     /// This many rows are copies of others, and were kept with them in every split.
     Copies(usize),
+    /// Every held-out row had only levels that the other rows lack.
+    NothingHeldOut,
     /// The model leans on a column with so many levels.
     ManyLevels { column: String, levels: usize },
     /// So few of a class's rows were found; and a threshold at which more would be.
@@ -190,6 +192,9 @@ impl fmt::Display for Notice {
                 write!(f, " {}", reason.words(columns.len() > 1))
             }
             Self::ConstantColumn(name) => write!(f, "`{name}` is constant, so it plays no part"),
+            Self::NothingHeldOut => {
+                f.write_str("there is no held-out error, since no held-out row has a level that the others have")
+            }
             Self::Copies(rows) => write!(
                 f,
                 "{rows} row{} repeat{} an earlier one; copies count as one piece of evidence, and are held out together",

@@ -121,7 +121,8 @@ fn scatter(row: usize, column: usize) -> f64 {
     ((key ^ (key >> 29)) % 10_000) as f64 / 10_000.0
 }
 
-/// One column of a CSV text without quotes, counted from the right.
+/// One column of a CSV text without quotes, counted from the right without `missing_inputs`.
 fn last_column(csv: &str, from_right: usize) -> Vec<&str> {
+    let from_right = from_right + usize::from(csv.contains(",missing_inputs\n"));
     csv.lines().map(|line| line.rsplit(',').nth(from_right).unwrap()).collect()
 }

@@ -116,7 +116,7 @@ same_as_clean! {
     sparse_side_column: by_line(|index, line| format!("{line},{}", ["aside", "7", "9"].get(index).unwrap_or(&""))),
     r_s_row_names: by_line(|index, line| if index == 0 { format!("\"\",{line}") } else { format!("\"{index}\",{line}") }),
     r_s_row_names_without_a_header_cell: by_line(|index, line| if index == 0 { line.into() } else { format!("\"{index}\",{line}") }),
-    row_numbers: by_line(|index, line| if index == 0 { format!("Probe,{line}") } else { format!("{index},{line}") }),
+    row_numbers: by_line(|index, line| if index == 0 { format!("Obs,{line}") } else { format!("{index},{line}") }),
     shuffled_identifiers: by_line(|index, line| if index == 0 { format!("{line},crab id") } else { format!("{line},{}", index * 7 % 31) }),
 
     r_s_table: by_line(|index, line| r_line(index, line, "\"", ".")),
@@ -196,12 +196,12 @@ fn names_are_suggested_may_hold_commas_and_may_repeat_if_unused() {
 }
 
 #[test]
-fn a_count_that_is_a_quantity_or_the_only_input_stays() {
-    for (header, inputs) in [("day,z,y", 2), ("fish,z,y", 1), ("fish,site,y", 1)] {
+fn a_count_stays_unless_its_name_means_no_more() {
+    for (header, inputs) in [("day,z,y", 2), ("obs,z,y", 1), ("fish,site,y", 2)] {
         let other =
             |row: i32| if header.contains("site") { "bay".into() } else { (row % 3).to_string() };
         let rows: Vec<_> =
-            (1..=12).map(|row| format!("{row},{},{}\n", other(row), row * row)).collect();
+            (1..=12).map(|row| format!("{row},{},{}\n", other(row), (row - 4).pow(2))).collect();
         let fit = Desk::with("d", format!("{header}\n{}", rows.concat()))
             .json("fit d --target y --model linear");
         assert_eq!(fit["inputs"].as_array().unwrap().len(), inputs, "{header}");
@@ -222,10 +222,10 @@ fn what_is_past_a_limit_is_refused_with_what_to_do() {
         ("cluster long", "more cells than the limit"),
         ("cluster wide --header none --method mountain", "use subtractive clustering"),
         ("fit wide --header none --target column_1 --model anfis --terms 2", "use fewer inputs"),
-        ("fit wide --header none --target column_1 --lags 999999999", "past the limit"),
     ] {
         desk.refuses(line, 1, message);
     }
+    desk.refuses("fit wide --header none --target column_1 --lags 999999999", 2, "past the limit");
 }
 
 #[test]
@@ -240,7 +240,7 @@ fn rows_with_missing_values_are_skipped_and_named_by_their_line() {
     assert_eq!((&gaps["centers"], &gaps["skipped_rows"]), (&clean["centers"], &3.into()));
     assert_eq!(
         gaps["notices"][1],
-        "skipped 3 rows (lines 27, 28, 29) with a missing value, most often in `mass`"
+        "skipped 3 rows (lines 27, 28, 29) with a missing value, most often in `claw`"
     );
 }
 
@@ -262,7 +262,7 @@ fn a_model_s_own_answers_are_not_inputs() {
     desk.ok("cluster d --clusters 2 --output clustered");
     let fit = desk.json("fit clustered --target claw --model linear --save m.json");
     desk.ok("predict m.json clustered --interval 0.8 --output predicted");
-    assert_eq!(fit["inputs"], serde_json::json!(["länge", "mass"]));
+    assert_eq!(fit["inputs"], serde_json::json!(["site is north", "site is süd", "länge", "mass"]));
     assert_eq!(desk.json("fit predicted --target claw --model linear")["cv"], fit["cv"]);
     desk.refuses("predict m.json d --output out.xlsx", 2, "written as .csv");
 }

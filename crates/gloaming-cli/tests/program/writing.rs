@@ -215,8 +215,8 @@ fn what_a_spreadsheet_would_run_stays_text() {
     desk.ok("fit d.csv --target=@kind --save m.json");
     let csv = desk.ok("predict m.json d.csv").out;
     assert!(
-        csv.starts_with("x,'@kind,predicted_@kind\n-1,'=1+1,'=1+1\n")
-            && csv.ends_with("7,it's,it's\n"),
+        csv.starts_with("x,'@kind,probability_=1+1,probability_it's,predicted_@kind,")
+            && last_column(&csv, 0)[1..] == [["'=1+1"; 3], ["it's"; 3]].concat(),
         "{csv}"
     );
 }

@@ -43,13 +43,20 @@ fn a_duplicated_column_gives_a_sensible_fit() {
     assert!(rmse(&fitted(LINEAR, &doubled, &y), &fitted(LINEAR, &x, &y)) < 1e-12);
 }
 
+/// A scorecard rounds its base by up to a quarter of the standard error.
+fn rounding(learn: Learner, y: &Array1<f64>) -> f64 {
+    let model = learned(learn, Array2::ones((y.len(), 1)).view(), y.view()).unwrap();
+    f64::from(matches!(model, Learned::Scorecard(_))) * 0.26 * y.std(0.0) / (y.len() as f64).sqrt()
+}
+
 #[test]
 fn a_constant_target_or_constant_inputs_give_the_mean() {
     let (x, y) = bent(30, 4);
     for learn in each_learner() {
         let constant = Array1::from_elem(30, 0.1);
         assert!(rmse(&fitted(learn, &x, &constant), &constant) < 1e-16);
-        assert!((fitted(learn, &Array2::ones((30, 2)), &y)[0] - y.mean().unwrap()).abs() < 1e-12);
+        let miss = fitted(learn, &Array2::ones((30, 2)), &y)[0] - y.mean().unwrap();
+        assert!(miss.abs() < 1e-12 + rounding(learn, &y));
     }
 }
 
@@ -58,7 +65,9 @@ fn few_rows_and_few_distinct_values_give_finite_models() {
     for learn in each_learner() {
         for rows in 1..16 {
             let (x, y) = (normal(rows, 6, 5), normal(rows, 1, 6).remove_axis(Axis(1)));
-            assert!(rmse(&fitted(learn, &x, &y), &y) <= y.std(0.0) + 1e-9);
+            assert!(
+                rmse(&fitted(learn, &x, &y), &y) <= y.std(0.0).hypot(rounding(learn, &y)) + 1e-9
+            );
         }
         // A learner that validates its inputs may pass over one that differs in a single row.
         for (ones, error) in [(1, 0.16), (10, 0.02)] {

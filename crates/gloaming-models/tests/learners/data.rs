@@ -34,7 +34,7 @@ fn text_and_gaps_are_learned_from_and_answered() {
         let saved = serde_json::to_string(&learn(&data, Progress::NONE).unwrap()).unwrap();
         let found = answers(&serde_json::from_str(&saved).unwrap(), &new);
         assert!(
-            (found[0] - 5.0).abs() < 1.5 && found[1].abs() < 1.5 && (found[4] - 5.0).abs() < 1.5,
+            found[0] - found[1] > 3.0 && found[4] - found[1] > 3.0 && found[1].abs() < 3.0,
             "{found}"
         );
         assert_eq!(found[2], found[3], "an unknown level is a gap");

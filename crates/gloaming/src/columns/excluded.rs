@@ -44,7 +44,7 @@ pub enum Exclusion {
     Answers,
     /// It holds text, and the method takes numbers.
     Text,
-    /// It lacks a value in so many of the rows, and the method takes complete rows.
+    /// It lacks a value in so many of the rows that the method cannot use it.
     Sparse { missing: usize, rows: usize },
     /// Most of its texts stand in one row only.
     Unique,

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use crate::columns::{counts_rows, numbers, text_exclusion, twin_levels, wild_value};
 use crate::dataset::{LISTED_SUSPECTS, check_size, skipped_rows};
 use crate::series::{self, Lags};
-use crate::{Columns, Error, FitSettings, Notice};
+use crate::{Columns, Error, Exclusion, FitSettings, Notice};
+
+const HANDFUL: usize = 3;
 
 /// A data set, and where in the table it comes from.
 pub(super) struct Prepared<'a> {
@@ -173,7 +175,7 @@ fn with_present_classes(target: Column) -> Result<Column, Error> {
     Ok(Column::levels(column, levels))
 }
 
-/// The columns at some positions, but for text that the user has not named and that is excluded.
+/// The columns at some positions, but for those that the user has not named and that are excluded.
 fn read_inputs<'a>(
     table: &'a Table,
     columns: &Columns,
@@ -187,22 +189,29 @@ fn read_inputs<'a>(
     }
     let (mut levels, mut inputs) = (read_levels(table, &texts)?.into_iter(), Vec::new());
     for &position in positions {
-        let Some(column) = texts.contains(&position).then(|| levels.next()).flatten() else {
-            inputs.push(Column::numbers(table.name(position), numbers(table, position)?));
-            continue;
+        let column = match texts.contains(&position).then(|| levels.next()).flatten() {
+            Some(column) => column,
+            None => Column::numbers(table.name(position), numbers(table, position)?),
         };
         let is_named = !columns.inputs.is_empty() || columns.names_as_text(table, position)?;
-        match &column.values {
-            Values::Levels(levels)
-                if !is_named
-                    && let Some(reason) = text_exclusion(levels, &target.values, table.rows()) =>
-            {
-                Notice::exclude(&column.name, reason, notices);
-            }
-            _ => inputs.push(column),
+        match exclusion(&column.values, &target.values, table.rows()).filter(|_| !is_named) {
+            Some(reason) => Notice::exclude(&column.name, reason, notices),
+            None => inputs.push(column),
         }
     }
     Ok(inputs)
+}
+
+/// What a column's values tell against it. One with a handful of them is a note beside the table.
+fn exclusion(values: &Values, target: &Values, rows: usize) -> Option<Exclusion> {
+    let known = (0..rows).filter(|&row| !values.is_missing(row)).take(HANDFUL + 1).count();
+    match values {
+        _ if known <= HANDFUL && 4 * known < rows => {
+            Some(Exclusion::Sparse { missing: rows - known, rows })
+        }
+        Values::Levels(levels) => text_exclusion(levels, target, rows),
+        Values::Numbers(_) => None,
+    }
 }
 
 /// A column that counts rows which are sorted by the target is either its cause or a leak.

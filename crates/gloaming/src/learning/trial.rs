@@ -59,15 +59,20 @@ impl<'a> Trial<'a> {
                 comparison = ranked.iter().map(entry).collect();
             }
             let (best, outcome) = ranked.into_iter().next().ok_or(Error::NoLearner)?;
-            let (folds, held_out) = outcome?;
-            notices.extend(carrying_columns(data, &folds)?);
+            learner = best;
+            match outcome {
+                Ok((folds, held_out)) => {
+                    notices.extend(carrying_columns(data, &folds)?);
+                    validated = Some(Validated { validation, folds, held_out });
+                }
+                Err(models::Error::NoAnswers) => notices.push(Notice::NothingHeldOut),
+                Err(error) => return Err(error.into()),
+            }
             if settings.splits.is_none()
                 && data.copies() as f64 >= NOTED_COPIES * data.rows() as f64
             {
                 notices.push(Notice::Copies(data.copies()));
             }
-            learner = best;
-            validated = Some(Validated { validation, folds, held_out });
         }
         let model = learner.learn(data, progress.between(validating, 1.0))?;
         notices.splice(..0, Notice::of_learner(&model));

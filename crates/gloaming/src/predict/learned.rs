@@ -57,7 +57,7 @@ impl LearnedAnswers {
 
     /// Notes which of the used columns each answered row lacks.
     pub(super) fn add_gaps(&mut self, used: &[&Column]) {
-        let mut gaps = vec![String::new(); 0];
+        let mut gaps = Vec::new();
         for column in used {
             for row in
                 (0..self.predictions.values.len()).filter(|&row| column.values.is_missing(row))

@@ -220,9 +220,9 @@ fn search(
     let first = usize::from(knob!("LINEAR", 0.0) == 0.0);
     let mut is_settled = vec![false; totals];
     for number in first..max_rounds {
-        for total in 0..totals {
+        for (total, is_settled) in is_settled.iter_mut().enumerate() {
             progress.report(0.6 * number as f64 / max_rounds as f64)?;
-            if !is_settled[total] {
+            if !*is_settled {
                 let max_conditions = if number == 0 { 0 } else { settings.max_conditions };
                 let has_moved = play(
                     &targets.problem(total),
@@ -230,7 +230,7 @@ fn search(
                     total,
                     Round { number, max_lines: max_lines(total), max_conditions },
                 )?;
-                is_settled[total] = !has_moved && number > 0;
+                *is_settled = !has_moved && number > 0;
                 targets.update(&draft, total);
             }
         }

@@ -40,8 +40,12 @@ pub(super) fn best(
     let terms = if settings.terms.is_some() { settings.terms.as_slice() } else { &TERMS };
     let structures = terms.iter().map(|&terms| Structure::new(settings, training, terms));
     let structures: Vec<_> = structures.collect::<Result<_, _>>()?;
-    let choices: Vec<_> =
-        structures.iter().flat_map(|structure| SHARPNESS.map(|k| (structure, k))).collect();
+    // At the widest overlap a condition says so little that it is not printed, yet it may decide a class.
+    let sharpness = &SHARPNESS[usize::from(training.data.classes().is_some())..];
+    let choices: Vec<_> = structures
+        .iter()
+        .flat_map(|structure| sharpness.iter().map(move |&k| (structure, k)))
+        .collect();
     let judge = |(index, &(structure, k)): (usize, &(&Structure, f64))| {
         progress.report(0.7 * index as f64 / choices.len() as f64)?;
         let premises = premises(structure, k);

@@ -191,7 +191,7 @@ pub(super) struct Rows<'a> {
     /// Those of one tile after another.
     bins: Vec<[u16; TILE_ROWS]>,
     binned: usize,
-    rows: usize,
+    count: usize,
 }
 
 impl<'a> Rows<'a> {
@@ -247,11 +247,11 @@ impl<'a> Rows<'a> {
             .with_min_len(512)
             .map(bin_tile)
             .collect();
-        Self { features, places, numbers, bins, binned: binned.len(), rows: inputs.rows() }
+        Self { features, places, numbers, bins, binned: binned.len(), count: inputs.rows() }
     }
 
     pub(super) fn rows(&self) -> usize {
-        self.rows
+        self.count
     }
 
     pub(super) fn tiles(&self) -> usize {

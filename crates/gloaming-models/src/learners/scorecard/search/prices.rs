@@ -13,14 +13,14 @@ const MAX_RAMPS: usize = 3;
 #[derive(Clone)]
 pub(super) struct Prices<'a> {
     terms: &'a [Term],
-    term_prices: Vec<f64>,
+    of_terms: Vec<f64>,
     /// How many rules have each term.
     uses: Vec<u16>,
     /// How many ramps each feature has in use.
     ramps: Vec<usize>,
     excess_ramps: usize,
     /// The price of the first slope of a total, of the second, and so on.
-    slope_prices: Vec<f64>,
+    of_slopes: Vec<f64>,
     slopes: usize,
     per_condition: f64,
     sum: f64,
@@ -42,16 +42,17 @@ impl<'a> Prices<'a> {
         // The choice of k among d inputs costs ln (d choose k), so that all of them are cheap.
         let slope_price = |k: usize| {
             knob!("S0", 2.0)
+                + knob!("SN", 1.0) * (problem.size / 100.0).ln().max(0.0)
                 + knob!("S1", 1.0)
                     * ((numbers - k) as f64 / (k + 1) as f64).ln().max(knob!("S2", -1.0))
         };
         let mut prices = Self {
             terms,
-            term_prices: terms.iter().map(|term| term_price(features, term)).collect(),
+            of_terms: terms.iter().map(|term| term_price(features, term)).collect(),
             uses: vec![0; terms.len()],
             ramps: vec![0; features.len()],
             excess_ramps: 0,
-            slope_prices: (0..numbers).map(slope_price).chain([0.0]).collect(),
+            of_slopes: (0..numbers).map(slope_price).chain([0.0]).collect(),
             slopes: 0,
             per_condition: knob!("C0", 1.0)
                 + knob!("C1", 1.5) * (features.len().max(1) as f64).ln(),
@@ -83,7 +84,7 @@ impl<'a> Prices<'a> {
 
     /// The price of a term that no rule has yet, and otherwise 0.
     pub(super) fn of_term(&self, term: usize) -> f64 {
-        if self.is_used(term) { 0.0 } else { self.term_prices[term] }
+        if self.is_used(term) { 0.0 } else { self.of_terms[term] }
     }
 
     /// The price of a rule, without that of its terms.
@@ -108,7 +109,7 @@ impl<'a> Prices<'a> {
             Line::Slope(_) => {
                 let before = self.slopes;
                 self.slopes = before.saturating_add_signed(step);
-                self.sum += sign * self.slope_prices[before.min(self.slopes)];
+                self.sum += sign * self.of_slopes[before.min(self.slopes)];
             }
             Line::Rule(literals) => self.sum += sign * self.of_rule(literals.len()),
         }
@@ -119,14 +120,14 @@ impl<'a> Prices<'a> {
             if before.min(self.uses[literal.term]) > 0 {
                 continue;
             }
-            self.sum += sign * self.term_prices[literal.term];
+            self.sum += sign * self.of_terms[literal.term];
             if let Term { feature, set: Set::Ramp(_) } = self.terms[literal.term] {
                 let before = self.ramps[feature];
                 self.ramps[feature] = before.saturating_add_signed(step);
                 if before.max(self.ramps[feature]) > knob!("RAMPS", 3.0) as usize {
                     self.excess_ramps = self.excess_ramps.saturating_add_signed(step);
                 }
-                self.parameters += sign * f64::from(self.term_prices[literal.term] > 0.0);
+                self.parameters += sign * f64::from(self.of_terms[literal.term] > 0.0);
             }
         }
     }

@@ -261,8 +261,8 @@ impl Scoring<'_> {
                         .get(parent)
                         .is_some_and(|literals| literals.iter().all(|literal| literal.term != term))
                 }) {
-                    for side in 0..2 {
-                        offer(parent, sets.len(), side == 1, gains[side][lane], 0.0);
+                    for (side, gains) in gains.iter().enumerate() {
+                        offer(parent, sets.len(), side == 1, gains[lane], 0.0);
                     }
                 }
                 sets.push(set.clone());
