@@ -46,12 +46,12 @@ pub struct Dataset<'a> {
 }
 
 /// What a learner needs to know of rows that are the steps of a series, oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Series {
     /// How many steps ahead each row forecasts.
     pub horizon: usize,
-    /// The input that holds the target's latest known value.
-    pub latest: Option<usize>,
+    /// The inputs that hold the target's earlier values, the latest first.
+    pub past: Vec<usize>,
 }
 
 impl<'a> Dataset<'a> {
@@ -134,11 +134,11 @@ impl<'a> Dataset<'a> {
     }
 
     /// Takes the rows as the steps of a series, oldest first, each forecast from `horizon` steps before.
-    /// No split then learns from its future. `latest` names the input with the target's latest value.
+    /// No split then learns from its future. `past` names the target's own lags, the latest first.
     #[must_use]
-    pub fn into_series(self, horizon: usize, latest: Option<&str>) -> Self {
-        let latest = latest.and_then(|name| self.inputs.position(name));
-        let series = Some(Series { horizon: horizon.max(1), latest });
+    pub fn into_series(self, horizon: usize, past: &[&str]) -> Self {
+        let past = past.iter().filter_map(|name| self.inputs.position(name)).collect();
+        let series = Some(Series { horizon: horizon.max(1), past });
         // A series may well repeat itself.
         Self { series, originals: OnceLock::from(None), ..self }
     }
@@ -196,7 +196,7 @@ impl<'a> Dataset<'a> {
             classes: self.classes.clone(),
             weights: self.weights.as_deref().map(|weights| pick(weights, rows)),
             subjects: self.subjects.as_deref().map(|subjects| pick(subjects, rows)),
-            series: self.series,
+            series: self.series.clone(),
             originals,
         }
     }
@@ -260,8 +260,8 @@ impl<'a> Dataset<'a> {
         self.inputs.as_array().filter(|_| !self.has_gaps)
     }
 
-    pub(crate) fn series(&self) -> Option<Series> {
-        self.series
+    pub(crate) fn series(&self) -> Option<&Series> {
+        self.series.as_ref()
     }
 
     /// The same rows with other inputs.

@@ -122,15 +122,17 @@ pub(crate) fn lagged_columns(
     Ok((columns, lags))
 }
 
-/// The name and the steps of the input that holds the target's latest known value.
-fn latest<'a>(lags: &'a Lags, target: &str) -> Option<(&'a str, usize)> {
+/// The steps and the name of each input that holds an earlier value of the target, the latest first.
+fn past<'a>(lags: &'a Lags, target: &str) -> Vec<(usize, &'a str)> {
     let of_target = lags.iter().filter(|(_, lag)| lag.column == target);
-    of_target.map(|(name, lag)| (name.as_str(), lag.steps)).min_by_key(|lag| lag.1)
+    let mut past: Vec<_> = of_target.map(|(name, lag)| (lag.steps, name.as_str())).collect();
+    past.sort_unstable();
+    past
 }
 
 pub(crate) fn as_series<'a>(data: Dataset<'a>, lags: &Lags) -> Dataset<'a> {
-    let latest = latest(lags, data.target_name());
-    data.into_series(latest.map_or(1, |latest| latest.1), latest.map(|latest| latest.0))
+    let (steps, names): (Vec<_>, Vec<_>) = past(lags, data.target_name()).into_iter().unzip();
+    data.into_series(steps.first().copied().unwrap_or(1), &names)
 }
 
 /// A column as numbers, with NaN in its gaps. Text becomes positions among its levels.

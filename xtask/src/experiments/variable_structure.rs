@@ -43,7 +43,7 @@ impl Problem {
 
     pub(crate) fn data(&self) -> Result<Dataset<'_>> {
         let data = Dataset::of_arrays(self.x.view(), self.y.view())?;
-        Ok(if let Some(horizon) = self.horizon { data.into_series(horizon, None) } else { data })
+        Ok(if let Some(horizon) = self.horizon { data.into_series(horizon, &[]) } else { data })
     }
 
     pub(crate) fn error(&self, learner: &Learner) -> Result<f64> {

@@ -118,7 +118,7 @@ fn a_random_walk_is_forecast_no_worse_than_naively_with_bounds_that_widen() {
         .map(|pair| (pair[1] - pair[0]).powi(2));
     let naive = (errors.sum::<f64>() / cv["rows"].as_f64().unwrap()).sqrt();
     assert_near(&cv["naive"]["rmse"], naive, 1e-12);
-    assert!(cv["rmse"].as_f64().unwrap() < 1.05 * naive, "{cv}");
+    assert!(cv["rmse"].as_f64().unwrap() < 1.02 * naive, "{cv}");
 
     let answers = desk.ok("predict m.json d.csv --interval 0.9").out;
     let width = |row: usize| numbers(&answers, "upper_y")[row] - numbers(&answers, "lower_y")[row];

@@ -12,11 +12,13 @@ pub use self::contexts::Contexts;
 pub use self::model::{GranularModel, Granule};
 use crate::fitting::training::{Training, check_size};
 use crate::sampling::{SEARCHED_ROWS, sample};
-use crate::{CrossValidation, Dataset, Error, Learn};
+use crate::{CrossValidation, Dataset, Error, Learn, LinearRegression};
 
 /// The numbers of contexts, and of clusters in each, that cross-validation tries.
 const SIZES: [usize; 4] = [2, 4, 6, 8];
 const FOLDS: usize = 5;
+/// With fewer rows than this, one far row can claim a granule, so the granules must prove themselves.
+const ROWS_PER_INPUT: usize = 15;
 
 /// How a [`Granular`] model is fitted once it has its contexts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -187,6 +189,27 @@ impl Granular {
         self.clusters.unwrap_or(Self::DEFAULT_SIZE)
     }
 
+    fn beats_its_line(&self, data: &Dataset, progress: Progress) -> Result<bool, Error> {
+        let Some(folds) = CrossValidation::new(FOLDS).seed(self.seed).fitted_to(data) else {
+            return Ok(false);
+        };
+        let granules = |data: &Dataset| {
+            fitting::fit(
+                self,
+                &Training::new(data, Some(Scale::Standard))?,
+                progress.between(0.0, 0.0),
+            )
+        };
+        let errors = [
+            folds.run(&granules, data, Progress::NONE),
+            folds.run(&LinearRegression, data, Progress::NONE),
+        ];
+        match errors {
+            [Err(Error::NoAnswers), _] => Ok(false),
+            [granules, line] => Ok(granules?.metrics()?.rmse < line?.metrics()?.rmse),
+        }
+    }
+
     fn of_best_size(&self, data: &Dataset, progress: Progress) -> Result<Self, Error> {
         let data = data.select(&sample(data.rows(), SEARCHED_ROWS, self.seed));
         let plain = Self { choose_size: false, ..self.clone() };
@@ -223,8 +246,17 @@ impl Learn for Granular {
             return chosen.learn(data, progress.between(0.95, 1.0));
         }
         check_size(self.chosen_contexts().count() as f64 * self.chosen_clusters() as f64)?;
-        let scale =
-            if self.chosen_recipe() == Recipe::Weighted { Scale::Standard } else { Scale::Range };
-        fitting::fit(self, &Training::new(data, Some(scale))?, progress)
+        let is_weighted = self.chosen_recipe() == Recipe::Weighted;
+        let training =
+            Training::new(data, Some(if is_weighted { Scale::Standard } else { Scale::Range }))?;
+        let is_scant = data.rows() < ROWS_PER_INPUT * training.inputs.len();
+        if is_weighted
+            && self.is_incremental()
+            && is_scant
+            && !self.beats_its_line(data, progress)?
+        {
+            return fitting::line_alone(&training);
+        }
+        fitting::fit(self, &training, progress)
     }
 }

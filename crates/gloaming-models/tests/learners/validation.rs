@@ -27,7 +27,7 @@ fn folds_hold_out_every_row_once_and_follow_the_seed() {
 #[test]
 fn forward_folds_never_train_on_the_future() {
     let mut held_out = Vec::new();
-    for (train, test) in splits(52, &CrossValidation::new(4), |data| data.into_series(3, None)) {
+    for (train, test) in splits(52, &CrossValidation::new(4), |data| data.into_series(3, &[])) {
         assert!(train[0] == 0 && train[train.len() - 1] + 3 == test[0]);
         held_out.extend(test);
     }

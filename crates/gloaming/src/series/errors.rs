@@ -5,7 +5,7 @@ use gloaming_models::{
 };
 use ndarray::Array1;
 
-use super::{Lags, latest};
+use super::{Lags, past};
 use crate::Error;
 
 /// Errors are measured up to this many steps ahead, and no further than a third of the series.
@@ -23,7 +23,7 @@ pub(crate) fn naive_error(
     held_out: &Outcomes,
 ) -> Result<Option<Metrics>, Error> {
     let Some(column) =
-        latest(lags, data.target_name()).and_then(|(name, _)| data.inputs().position(name))
+        past(lags, data.target_name()).first().and_then(|(_, name)| data.inputs().position(name))
     else {
         return Ok(None);
     };
@@ -42,7 +42,7 @@ pub(crate) fn widening(
     folds: &[Fold<Learned>],
     intervals: &Intervals,
 ) -> Vec<f64> {
-    if latest(lags, data.target_name()).is_none() {
+    if past(lags, data.target_name()).is_empty() {
         return Vec::new();
     }
     let mut errors = vec![Vec::new(); MAX_STEPS.min(data.rows() / 3)];

@@ -36,18 +36,30 @@ pub(super) struct Scaled {
     pub answers: Vec<f64>,
 }
 
+/// The constant and the slopes that the granules add to.
+fn line(training: &Training, has_slopes: bool) -> Result<(f64, Vec<f64>), Error> {
+    Ok(if has_slopes && !training.has_nothing_to_learn() {
+        // Every column is centred, so the line passes through the origin.
+        (0.0, least_squares_of_tiles(&training.tiles)?.coefficients.to_vec())
+    } else {
+        (training.target.apply(training.target_summary.mean), Vec::new())
+    })
+}
+
+pub(super) fn line_alone(training: &Training) -> Result<GranularModel, Error> {
+    let ((constant, slopes), layout) =
+        (line(training, true)?, Layout::empty(training.inputs.len()));
+    let fit = Scaled { layout, peaks: Peaks(vec![0.0]), constant, slopes, answers: Vec::new() };
+    Ok(GranularModel::from_scaled(training, &fit, true))
+}
+
 pub(super) fn fit(
     settings: &Granular,
     training: &Training,
     progress: Progress,
 ) -> Result<GranularModel, Error> {
     let (inputs, weighted) = (training.inputs.len(), settings.chosen_recipe() == Recipe::Weighted);
-    let (constant, slopes) = if settings.is_incremental() && !training.has_nothing_to_learn() {
-        // Every column is centred, so the line passes through the origin.
-        (0.0, least_squares_of_tiles(&training.tiles)?.coefficients.to_vec())
-    } else {
-        (training.target.apply(training.target_summary.mean), Vec::new())
-    };
+    let (constant, slopes) = line(training, settings.is_incremental())?;
     let sample = if weighted { &searched(&training.tiles, settings.seed) } else { &training.tiles };
     let table = unpack(sample, &(0..sample.rows()).collect::<Vec<_>>());
     let (z, y) = (table.slice_axis(Axis(1), (..inputs).into()), table.column(inputs));

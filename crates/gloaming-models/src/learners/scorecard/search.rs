@@ -78,7 +78,7 @@ pub(super) fn learn(
 
 /// All rows, or a sample in which a rare class is kept whole. That shifts only the bases, which all rows correct.
 fn searched_rows(data: &Dataset, seed: u64) -> Vec<usize> {
-    let most = (data.rows() / 16).clamp(SEARCHED_ROWS[0], SEARCHED_ROWS[1]);
+    let most = (data.rows() / 16).clamp(knob!("ROWS", 8192.0) as usize, SEARCHED_ROWS[1]);
     let Some(classes) = data.classes().filter(|_| data.rows() > most) else {
         return sample(data.rows(), most, seed);
     };

@@ -135,7 +135,17 @@ impl<'a> Prices<'a> {
 
 fn term_price(features: &[Feature], term: &Term) -> f64 {
     match &term.set {
-        Set::Ramp(_) => ramp_price(features[term.feature].bins()),
+        Set::Ramp([from, to]) => {
+            let feature = &features[term.feature];
+            let spanned = feature.number().filter(|number| !number.has_few_values()).map_or(
+                f64::INFINITY,
+                |number| {
+                    number.centers.iter().filter(|center| (from..=to).contains(center)).count()
+                        as f64
+                },
+            );
+            ramp_price(feature.bins()) + knob!("NARROW", 0.0) / spanned.max(1.0)
+        }
         Set::Bins(members) => set_price(members.len(), members.iter().sum::<f64>() as usize),
     }
 }

@@ -376,7 +376,9 @@ impl Scoring<'_> {
                     between[1] * steepness + above[1],
                     between[2] * (steepness * steepness) + above[1],
                 ];
+                let trust = 1.0 - knob!("WIDE", 0.5) / (1 + second - first) as f64;
                 for (best, gain) in best.iter_mut().zip(self.gains(simd, group, moments)) {
+                    let gain = gain * trust;
                     let is_no_better = gain.at_most(best[0]);
                     *best = [
                         is_no_better.select(best[0], gain),
