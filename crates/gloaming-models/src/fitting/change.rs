@@ -38,7 +38,8 @@ pub(crate) fn as_change(
         let errors = model.predict_inputs(data.inputs())?.values - &change;
         let gain = data.rows() as f64 * (loss / errors.dot(&errors)).ln();
         // Shrinkage leaves each further rule about half of its coefficients.
-        if rules.len() == 1 || gain <= 0.5 * PRICE * ((rules.len() - 1) * (1 + inputs.len())) as f64
+        let price = 0.5 * PRICE * ((rules.len() - 1) * (1 + inputs.len())) as f64;
+        if rules.len() == 1 || gain <= price || (past.len() == inputs.len() && leaves_its_range(y))
         {
             inputs.iter_mut().for_each(|input| input.terms.clear());
             (rules, model.shares, operators) =
@@ -57,6 +58,13 @@ pub(crate) fn as_change(
     let target = Variable::new(data.target_name(), low, high);
     model.system = RuleSystem::with_operators(inputs, vec![target], rules, operators)?;
     Ok(model)
+}
+
+/// Whether the last tenth lies, on average, beyond all of the first half. Rules would then have to extrapolate.
+fn leaves_its_range(y: ArrayView1<f64>) -> bool {
+    let (first, last) =
+        (y.split_at(Axis(0), y.len() / 2).0, y.split_at(Axis(0), y.len() * 9 / 10).1);
+    last.mean().is_some_and(|now| first.iter().all(|&y| y < now) || first.iter().all(|&y| y > now))
 }
 
 /// A regressor: one input, less another if there is one.

@@ -14,7 +14,7 @@ use crate::{Error, Inputs, Notice, Predict, Predictions};
 #[serde(try_from = "Unchecked")]
 pub struct RuleModel {
     pub(crate) system: RuleSystem,
-    shares: Vec<f64>,
+    pub(crate) shares: Vec<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) stand_ins: Option<StandIns>,
     #[serde(skip)]

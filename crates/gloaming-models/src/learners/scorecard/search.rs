@@ -26,18 +26,17 @@ use crate::fitting::training::{relative, weighted_summary};
 use crate::sampling::sample;
 use crate::{Dataset, Error, Notice};
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("K_", $name)).map_or($default, |text| text.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-use knob;
-
 /// A larger table is searched on a sample: a sixteenth of it, within these bounds.
 const SEARCHED_ROWS: [usize; 2] = [8192, 49_152];
+/// The most rounds, besides one for every two lines.
+const ROUNDS: usize = 11;
+/// The rules that a round proposes, and those that it shortlists.
+const PROPOSED: usize = 96;
+const SHORTLISTED: usize = 24;
+/// How often a settled card is grown and cut back, if each time finds a better one.
+const REGROWTHS: usize = 3;
+/// It grows by this share of its limit, at this share of the prices.
+const REGROWTH: f64 = 0.4;
 
 pub(super) fn learn(
     settings: &Scorecard,
@@ -78,7 +77,7 @@ pub(super) fn learn(
 
 /// All rows, or a sample in which a rare class is kept whole. That shifts only the bases, which all rows correct.
 fn searched_rows(data: &Dataset, seed: u64) -> Vec<usize> {
-    let most = (data.rows() / 16).clamp(knob!("ROWS", 8192.0) as usize, SEARCHED_ROWS[1]);
+    let most = (data.rows() / 16).clamp(SEARCHED_ROWS[0], SEARCHED_ROWS[1]);
     let Some(classes) = data.classes().filter(|_| data.rows() > most) else {
         return sample(data.rows(), most, seed);
     };
@@ -197,7 +196,6 @@ impl<'a> Targets<'a> {
 struct Round {
     number: usize,
     max_lines: usize,
-    /// With none, only slopes are proposed.
     max_conditions: usize,
 }
 
@@ -215,57 +213,39 @@ fn search(
     };
     let all_lines = settings.max_rules.unwrap_or(usual);
     let max_lines = |total: usize| (all_lines + totals - 1 - total) / totals;
-    let max_rounds = knob!("ROUNDS", 12.0) as usize + max_lines(0) / 2;
+    let max_rounds = ROUNDS + max_lines(0) / 2;
+    let round =
+        |number, max_lines| Round { number, max_lines, max_conditions: settings.max_conditions };
 
-    let first = usize::from(knob!("LINEAR", 0.0) == 0.0);
     let mut is_settled = vec![false; totals];
-    for number in first..max_rounds {
-        for (total, is_settled) in is_settled.iter_mut().enumerate() {
+    for number in 1..=max_rounds {
+        for (total, is_settled) in is_settled.iter_mut().enumerate().filter(|total| !*total.1) {
             progress.report(0.6 * number as f64 / max_rounds as f64)?;
-            if !*is_settled {
-                let max_conditions = if number == 0 { 0 } else { settings.max_conditions };
-                let has_moved = play(
-                    &targets.problem(total),
-                    &mut draft,
-                    total,
-                    Round { number, max_lines: max_lines(total), max_conditions },
-                )?;
-                *is_settled = !has_moved && number > 0;
-                targets.update(&draft, total);
-            }
+            *is_settled =
+                !play(&targets.problem(total), &mut draft, total, round(number, max_lines(total)))?;
+            targets.update(&draft, total);
         }
     }
 
     for total in 0..totals {
         let (mut problem, max_lines) = (targets.problem(total), max_lines(total));
+        let grown = (max_lines + (max_lines as f64 * REGROWTH).ceil() as usize, REGROWTH);
         let mut lowest = settle(&problem, &mut draft, total, max_lines)?;
-        let (mut trial, mut failures) = (draft.clone(), 0.0);
-        let attempts = knob!("TRIES", 3.0) as usize;
-        for attempt in 0..attempts {
-            if failures >= knob!("FAILS", 1.0) {
-                break;
-            }
+        for attempt in 0..REGROWTHS {
             progress.report(
-                0.6 + 0.4 * (total * attempts + attempt) as f64 / (totals * attempts) as f64,
+                0.6 + 0.4 * (total * REGROWTHS + attempt) as f64 / (totals * REGROWTHS) as f64,
             )?;
-            let extra = (max_lines as f64 * knob!("OVER", 0.4)).ceil() as usize;
-            let (up, down) = (knob!("UP", 2.0) as usize, knob!("DOWN", 2.0) as usize);
-            for number in 0..up + down {
-                let extra = if number < up { extra } else { 0 };
-                problem.price_share = if number < up { knob!("CHEAP", 0.4) } else { 1.0 };
-                let round = Round {
-                    number: max_rounds + 5 * attempt + number,
-                    max_lines: max_lines + extra,
-                    max_conditions: settings.max_conditions,
-                };
-                play(&problem, &mut trial, total, round)?;
+            let mut trial = draft.clone();
+            let stages = [grown, grown, (max_lines, 1.0), (max_lines, 1.0)];
+            for (number, (max_lines, price_share)) in (1 + max_rounds + 5 * attempt..).zip(stages) {
+                problem.price_share = price_share;
+                play(&problem, &mut trial, total, round(number, max_lines))?;
             }
             let cost = settle(&problem, &mut trial, total, max_lines)?;
-            if cost < lowest - 1.0 {
-                (draft, lowest) = (trial.clone(), cost);
-            } else {
-                failures += 1.0;
+            if cost >= lowest - 1.0 {
+                break;
             }
+            (draft, lowest) = (trial, cost);
         }
         targets.update(&draft, total);
     }
@@ -274,17 +254,8 @@ fn search(
 
 /// One round for one total. Tells whether its lines changed.
 fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Result<bool, Error> {
-    let mut candidates = Vec::new();
-    if round.max_conditions > 0 {
-        candidates = screen::propose(
-            problem,
-            draft,
-            total,
-            round.max_conditions,
-            round.number,
-            knob!("NP", 96.0) as usize,
-        );
-    }
+    let mut candidates =
+        screen::propose(problem, draft, total, round.max_conditions, round.number, PROPOSED);
     let (features, lines) = (problem.rows.features, &draft.parts[total].lines);
     let mut simpler: Vec<_> = (0..features.len())
         .filter(|&feature| features[feature].number().is_some())
@@ -301,11 +272,8 @@ fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Res
     candidates.retain(|line| !lines.contains(line));
 
     let has_room = lines.len() <= round.max_lines;
-    let (count, max_added) = match round.max_conditions {
-        0 => (2 * round.max_lines, (round.max_lines as f64 * knob!("SLOPES", 1.0)).ceil() as usize),
-        _ => (knob!("NS", 24.0) as usize, knob!("ADD", 2.0) as usize + lines.len() / 4),
-    };
-    let mut others = shortlist(problem, draft, total, candidates, has_room, count);
+    let max_added = 2 + lines.len() / 4;
+    let mut others = shortlist(problem, draft, total, candidates, has_room, SHORTLISTED);
     draft.compact(&mut others);
     let moments = problem.moments_with((&draft.terms, &draft.parts[total]), &others);
     let mut selection = Selection::new(problem, draft, total, &others, &moments);
@@ -314,7 +282,7 @@ fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Res
     draft.compact(&mut []);
     if has_moved {
         let ramps = movable(problem, draft, total);
-        tune(problem, draft, total, &ramps, knob!("STEPS", 3.0) as usize, knob!("TOL", 1.0))?;
+        tune(problem, draft, total, &ramps, 3, 1.0)?;
     }
     Ok(has_moved)
 }

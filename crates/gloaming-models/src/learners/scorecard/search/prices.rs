@@ -3,11 +3,12 @@
 
 use super::draft::{Line, Set, Term};
 use super::features::Feature;
-use super::knob;
 use super::problem::Problem;
 
 /// The most ramps of one input, which its rules share.
 const MAX_RAMPS: usize = 3;
+/// The further price of a ramp that spans only one bin, which more often fits noise.
+const NARROW: f64 = 6.0;
 
 /// The price of some lines, kept up to date as they come and go.
 #[derive(Clone)]
@@ -41,10 +42,8 @@ impl<'a> Prices<'a> {
         let numbers = features.iter().filter(|feature| feature.number().is_some()).count();
         // The choice of k among d inputs costs ln (d choose k), so that all of them are cheap.
         let slope_price = |k: usize| {
-            knob!("S0", 2.0)
-                + knob!("SN", 1.0) * (problem.size / 100.0).ln().max(0.0)
-                + knob!("S1", 1.0)
-                    * ((numbers - k) as f64 / (k + 1) as f64).ln().max(knob!("S2", -1.0))
+            let choice = ((numbers - k) as f64 / (k + 1) as f64).ln().max(-1.0);
+            2.0 + 0.5 * (problem.size / 100.0).ln().max(0.0) + choice
         };
         let mut prices = Self {
             terms,
@@ -54,8 +53,7 @@ impl<'a> Prices<'a> {
             excess_ramps: 0,
             of_slopes: (0..numbers).map(slope_price).chain([0.0]).collect(),
             slopes: 0,
-            per_condition: knob!("C0", 1.0)
-                + knob!("C1", 1.5) * (features.len().max(1) as f64).ln(),
+            per_condition: 1.0 + 1.5 * (features.len().max(1) as f64).ln(),
             sum: 0.0,
             parameters: 0.0,
             size: problem.size,
@@ -71,11 +69,11 @@ impl<'a> Prices<'a> {
         if self.excess_ramps > 0 || (spare <= 0.0 && self.parameters > 0.0) {
             return f64::INFINITY;
         }
-        self.share * self.sum * (self.size / spare.max(0.5)).powf(knob!("INF", 1.0))
+        self.share * self.sum * self.size / spare.max(0.5)
     }
 
     pub(super) fn has_room_for_a_ramp(&self, feature: usize) -> bool {
-        self.ramps[feature] < knob!("RAMPS", 3.0) as usize
+        self.ramps[feature] < MAX_RAMPS
     }
 
     pub(super) fn is_used(&self, term: usize) -> bool {
@@ -89,9 +87,7 @@ impl<'a> Prices<'a> {
 
     /// The price of a rule, without that of its terms.
     pub(super) fn of_rule(&self, conditions: usize) -> f64 {
-        knob!("R0", 2.0)
-            + self.per_condition * conditions as f64
-            + knob!("R1", 2.0) * (conditions - 1) as f64
+        2.0 + self.per_condition * conditions as f64 + 2.0 * (conditions - 1) as f64
     }
 
     pub(super) fn add(&mut self, line: &Line) {
@@ -124,7 +120,7 @@ impl<'a> Prices<'a> {
             if let Term { feature, set: Set::Ramp(_) } = self.terms[literal.term] {
                 let before = self.ramps[feature];
                 self.ramps[feature] = before.saturating_add_signed(step);
-                if before.max(self.ramps[feature]) > knob!("RAMPS", 3.0) as usize {
+                if before.max(self.ramps[feature]) > MAX_RAMPS {
                     self.excess_ramps = self.excess_ramps.saturating_add_signed(step);
                 }
                 self.parameters += sign * f64::from(self.of_terms[literal.term] > 0.0);
@@ -144,7 +140,7 @@ fn term_price(features: &[Feature], term: &Term) -> f64 {
                         as f64
                 },
             );
-            ramp_price(feature.bins()) + knob!("NARROW", 0.0) / spanned.max(1.0)
+            ramp_price(feature.bins()) + NARROW / spanned.max(1.0)
         }
         Set::Bins(members) => set_price(members.len(), members.iter().sum::<f64>() as usize),
     }
@@ -152,7 +148,7 @@ fn term_price(features: &[Feature], term: &Term) -> f64 {
 
 /// For the choice of two corners among this many bins.
 pub(super) fn ramp_price(bins: usize) -> f64 {
-    knob!("T0", 1.0) * ((bins * (bins - 1) / 2).max(1) as f64).ln()
+    ((bins * (bins - 1) / 2).max(1) as f64).ln()
 }
 
 /// For the choice of some members among this many bins: `ln (bins choose members)`, by Stirling's formula.
@@ -160,5 +156,5 @@ pub(super) fn set_price(bins: usize, members: usize) -> f64 {
     let (n, k) = (bins as f64, members.clamp(1, bins - 1) as f64);
     let entropy = k * (n / k).ln() + (n - k) * (n / (n - k)).ln();
     let choices = entropy - 0.5 * (std::f64::consts::TAU * k * (n - k) / n).ln() - 2f64.ln();
-    if bins > 2 { knob!("L0", 1.5) * choices.max(0.0) } else { 0.0 }
+    if bins > 2 { 1.5 * choices.max(0.0) } else { 0.0 }
 }

@@ -10,7 +10,6 @@ use gloaming_solve::NormalEquations;
 
 use super::draft::{Fired, Line, Part, Term, dot};
 use super::features::Rows;
-use super::knob;
 
 /// The variance of a standardised target's noise is never taken to be below rounding error.
 const LEAST_VARIANCE: f64 = 1e-13;
@@ -89,10 +88,10 @@ impl Problem<'_> {
         let deviation: f64 = match (line, self.is_class()) {
             (Line::Base, false) => return 0.0,
             (Line::Base, true) => 30.0,
-            (Line::Slope(_), false) => knob!("TS", 0.5),
-            (Line::Rule(_), false) => knob!("TR", 1.0),
-            (Line::Slope(_), true) => knob!("CS", 1.5),
-            (Line::Rule(_), true) => knob!("CR", 2.5),
+            (Line::Slope(_), false) => 0.5,
+            (Line::Rule(_), false) => 1.0,
+            (Line::Slope(_), true) => 1.5,
+            (Line::Rule(_), true) => 2.5,
         };
         deviation.powi(-2)
     }

@@ -8,13 +8,14 @@ use rayon::prelude::*;
 
 use super::draft::{Draft, Fired, Line, Literal, Set, Term};
 use super::features::{Feature, Form};
-use super::knob;
 use super::prices::{Prices, ramp_price, set_price};
 use super::problem::{Problem, Working};
 
 /// While there are fewer parents than this, halves of the features are added, so that an effect is found
 /// even if each of its two inputs has none alone.
 const MIN_PARENTS: usize = 24;
+/// A histogram understates a gain, since the other lines stay as they are, so only this share of a price counts.
+const PRICE_SHARE: f64 = 0.5;
 
 /// `Σ g p` for each of [`LANES`] parents, and then `Σ h p²`. Single precision is enough for a ranking.
 #[derive(Clone, Copy)]
@@ -232,12 +233,7 @@ impl Scoring<'_> {
                 literals.iter().map(|literal| self.prices.of_term(literal.term)).sum();
             if gain > 0.0 && !literals.iter().any(clashes) {
                 let price = price + inherited + self.prices.of_rule(literals.len() + 1);
-                found.push((
-                    gain / self.dispersion - knob!("SP", 0.5) * price,
-                    parent,
-                    set,
-                    is_negated,
-                ));
+                found.push((gain / self.dispersion - PRICE_SHARE * price, parent, set, is_negated));
             }
         };
         for group in 0..self.totals.len() {
@@ -308,7 +304,7 @@ impl Scoring<'_> {
         }
         found.sort_by(|a, b| b.0.total_cmp(&a.0));
         // No one feature may crowd out the others.
-        found.truncate((count as f64 * knob!("PF", 0.25)) as usize);
+        found.truncate(count / 4);
         let proposal = |(value, parent, set, is_negated): (f64, usize, usize, bool)| Proposal {
             value,
             parent,
@@ -376,7 +372,8 @@ impl Scoring<'_> {
                     between[1] * steepness + above[1],
                     between[2] * (steepness * steepness) + above[1],
                 ];
-                let trust = 1.0 - knob!("WIDE", 0.5) / (1 + second - first) as f64;
+                // A narrow ramp more often fits noise.
+                let trust = 1.0 - 1.0 / (1 + second - first) as f64;
                 for (best, gain) in best.iter_mut().zip(self.gains(simd, group, moments)) {
                     let gain = gain * trust;
                     let is_no_better = gain.at_most(best[0]);
@@ -404,7 +401,7 @@ impl Scoring<'_> {
     fn best_sets(&self, parent: usize, sums: &[Sums], prices: &[f64]) -> Vec<(Vec<f64>, f64, f64)> {
         let level = |(bin, sums): (usize, &Sums)| {
             let [g, h] = [0, LANES].map(|half| f64::from(sums.0[half + parent % LANES]));
-            (g / (h + self.ridge * knob!("LS", 4.0)), g, h, bin)
+            (g / (h + self.ridge * 4.0), g, h, bin)
         };
         let mut levels: Vec<_> = sums[parent / LANES..]
             .iter()
@@ -419,7 +416,7 @@ impl Scoring<'_> {
             for (members, level) in (1..levels.len()).zip(&levels) {
                 (g, h) = (g + level.1, h + level.2);
                 let gain = g * g / ((h - h * h * self.centering[parent]).max(0.0) + self.ridge);
-                let value = gain - knob!("SP", 0.5) * prices[members] * self.dispersion;
+                let value = gain - PRICE_SHARE * prices[members] * self.dispersion;
                 if value > best.0 {
                     best = (value, gain, members);
                 }

@@ -6,7 +6,6 @@ use gloaming_kernel::{Strip, WeightedSums, vectorized};
 use ndarray::{Array1, Array2};
 
 use super::draft::{Draft, Fired, Line, Part, dot};
-use super::knob;
 use super::prices::Prices;
 use super::problem::{Moments, Problem, Working};
 
@@ -150,10 +149,9 @@ impl<'a> Selection<'a> {
     /// target, so that none exists only to cancel another.
     fn is_sound(&self, line: &Line, facts: Facts, points: f64, leeway: f64) -> bool {
         let size = self.problem.size;
-        let needed =
-            leeway * (knob!("M0", 0.25) * size.sqrt()).max(knob!("M1", 2.0)).min(size / 4.0);
+        let needed = leeway * (0.25 * size.sqrt()).max(2.0).min(size / 4.0);
         !matches!(line, Line::Rule(_))
-            || ((points * facts.covariance > 0.0 || knob!("SIGN", 1.0) == 0.0)
+            || (points * facts.covariance > 0.0
                 && facts.support.min(size - facts.support) >= needed)
     }
 

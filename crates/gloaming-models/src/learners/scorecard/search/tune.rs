@@ -4,7 +4,6 @@ use gloaming_kernel::{GROUPS, Lanes, Strip, vectorized};
 use gloaming_solve::NormalEquations;
 
 use super::draft::{Draft, Fired, Line, Part, Set, Term, add_scaled};
-use super::knob;
 use super::problem::{Moments, Problem};
 use crate::Error;
 
@@ -111,8 +110,8 @@ fn step(
         } else {
             // Where the rows say little, a corner moves by a small part of its ramp's width.
             let [from, to] = corners(ramps[(a - lines) / 2]);
-            dispersion / (knob!("TIE", 0.2) * (to - from)).powi(2)
-                + knob!("MU", 0.01) * moments.gram(a, a) * dispersion.min(1.0)
+            dispersion / (0.1 * (to - from)).powi(2)
+                + 0.01 * moments.gram(a, a) * dispersion.min(1.0)
         }
     };
     let gradient = |a: usize| {
