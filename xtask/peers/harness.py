@@ -20,7 +20,7 @@ def shared(name: str) -> Array:
 
 
 def shared_table() -> tuple[Any, Any, bool]:
-    """A table's inputs, with text as categories; its last column; and whether that holds classes."""
+    """A table's inputs, with text as categories; its last column; and if that holds classes."""
     import pandas as pd
 
     x = pd.read_csv("table.csv", keep_default_na=False, na_values=["", "NA"])

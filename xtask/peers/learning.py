@@ -95,7 +95,9 @@ def table_fit_ebm() -> Outcome:
     from interpret.glassbox import ExplainableBoostingClassifier, ExplainableBoostingRegressor
 
     x, y, are_classes = shared_table()
-    model = (ExplainableBoostingClassifier if are_classes else ExplainableBoostingRegressor)(n_jobs=-1)
+    model = (ExplainableBoostingClassifier if are_classes else ExplainableBoostingRegressor)(
+        n_jobs=-1
+    )
     return timed("interpret-core", lambda: model.fit(x, y) and [])
 
 

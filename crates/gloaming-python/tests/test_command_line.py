@@ -16,7 +16,9 @@ def answers():
     return pd.read_csv("out.csv")
 
 
-@pytest.mark.parametrize("estimator", [own for own in CLASSES if own.__name__.endswith("Regressor")])
+@pytest.mark.parametrize(
+    "estimator", [own for own in CLASSES if own.__name__.endswith("Regressor")]
+)
 def test_learners(estimator, table, program):
     cars = table("auto_mpg.csv")
     X = cars[["weight", "year"]]

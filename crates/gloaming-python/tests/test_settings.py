@@ -52,7 +52,11 @@ def test_each_setting_changes_the_answers(estimator):
     if hasattr(estimator, "_scores"):
         y = ((X[:, 0] > 0.5) & (X[:, 1] > 0.4)) | (X[:, 2] + random.normal(0, 0.1, 600) > 0.85)
     others, usual = OTHER_VALUES[estimator], estimator().fit(X, y).predict(X)
-    assert {field.name for field in dataclasses.fields(estimator)} == {*others, "cv", "random_state"}
+    assert {field.name for field in dataclasses.fields(estimator)} == {
+        *others,
+        "cv",
+        "random_state",
+    }
     for name, value in others.items():
         assert (estimator(**{name: value}).fit(X, y).predict(X) != usual).any(), name
 
@@ -63,7 +67,9 @@ def test_each_setting_changes_the_answers(estimator):
 def test_the_refinement_moves_the_published_contexts(table):
     cars = table("auto_mpg.csv")
     X, y = cars[["weight", "year"]], cars["mpg"]
-    published, refined = (gloaming.IgmRegressor(recipe=r).fit(X, y) for r in ("published", "refined"))
+    published, refined = (
+        gloaming.IgmRegressor(recipe=r).fit(X, y) for r in ("published", "refined")
+    )
     assert (published.predict(X) != refined.predict(X)).any()
 
 

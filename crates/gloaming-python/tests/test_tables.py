@@ -22,7 +22,11 @@ ODD_NAME = 'the "site"; --'
 
 def shops(rows, seed=0):
     random = np.random.default_rng(seed)
-    size, age, site = random.uniform(0, 10, rows), random.uniform(0, 50, rows), random.integers(4, size=rows)
+    size, age, site = (
+        random.uniform(0, 10, rows),
+        random.uniform(0, 50, rows),
+        random.integers(4, size=rows),
+    )
     sales = 3 * np.clip(size - 4, 0, 3) * (site == 1) + 0.2 * age + 4 * (site == 2)
     X = pd.DataFrame({"size": size, "age": age, ODD_NAME: np.array(SITES)[site]})
     y = pd.Series(sales + random.normal(0, 0.5, rows), name="sales")
@@ -47,7 +51,10 @@ def test_every_kind_of_frame_gives_the_programs_numbers(estimator, program):
 def test_splitters_give_scikit_learns_held_out_error(table):
     cars = table("auto_mpg.csv")
     X, y = cars[["weight", "acceleration"]], cars["mpg"]
-    for splitter, years in [(KFold(4, shuffle=True, random_state=1), None), (GroupKFold(3), cars["year"])]:
+    for splitter, years in [
+        (KFold(4, shuffle=True, random_state=1), None),
+        (GroupKFold(3), cars["year"]),
+    ]:
         theirs = cross_val_predict(LinearRegression(), X, y, cv=splitter, groups=years)
         ours = gloaming.LinearRegressor(cv=splitter).fit(X, y, subject=years).model_.details["cv"]
         assert ours["rmse"] == pytest.approx(np.sqrt(np.mean((theirs - y) ** 2)), rel=1e-9)

@@ -44,7 +44,7 @@ fn a_duplicated_column_gives_a_sensible_fit() {
 }
 
 /// A scorecard rounds its base by up to a quarter of the standard error.
-fn rounding(learn: Learner, y: &Array1<f64>) -> f64 {
+fn rounding(learn: crate::Learner, y: &Array1<f64>) -> f64 {
     let model = learned(learn, Array2::ones((y.len(), 1)).view(), y.view()).unwrap();
     f64::from(matches!(model, Learned::Scorecard(_))) * 0.26 * y.std(0.0) / (y.len() as f64).sqrt()
 }

@@ -13,7 +13,20 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from . import _native
-from ._data import Column, Data, Floats, by_name, column, finite, floats, is_text, name_of, numbered, texts, warn
+from ._data import (
+    Column,
+    Data,
+    Floats,
+    by_name,
+    column,
+    finite,
+    floats,
+    is_text,
+    name_of,
+    numbered,
+    texts,
+    warn,
+)
 from ._estimator import Estimator, Seed
 from ._model import Model, labelled
 
@@ -102,7 +115,9 @@ class Learner(Estimator):
             return self._rows(X)
         cells = np.asarray(X, dtype=object)
         if cells.ndim != 2 or cells.shape[1] != self.n_features_in_:
-            raise ValueError(f"expected {self.n_features_in_} columns, but X has the shape {cells.shape}")
+            raise ValueError(
+                f"expected {self.n_features_in_} columns, but X has the shape {cells.shape}"
+            )
         return dict(zip(self._names(), cells.T, strict=True))
 
     def _target(self, y: NDArray[Any], name: str, options: dict[str, Any]) -> Floats | Coded:
@@ -150,7 +165,7 @@ class Classifier(ClassifierMixin, Learner):
         return scores
 
     def _positions(self) -> list[int]:
-        """Where the model's classes are among `classes_`. One whose rows were all skipped is not."""
+        """Where the model's classes are among `classes_`. One with only skipped rows is not."""
         return [self._class_names.index(name) for name in self.model_._native.classes()]
 
     def _target(self, y: NDArray[Any], name: str, options: dict[str, Any]) -> Coded:
@@ -159,8 +174,12 @@ class Classifier(ClassifierMixin, Learner):
         check_classification_targets(y)
         self.classes_, positions = np.unique(y, return_inverse=True)
         kinds = {"b": "boolean", "i": "integer", "u": "integer", "f": "float"}
-        kind = options["label_type"] = kinds.get(np.array(self.classes_.tolist()).dtype.kind, "text")
-        self._class_names = [str(int(label) if kind == "float" else label).strip() for label in self.classes_]
+        kind = options["label_type"] = kinds.get(
+            np.array(self.classes_.tolist()).dtype.kind, "text"
+        )
+        self._class_names = [
+            str(int(label) if kind == "float" else label).strip() for label in self.classes_
+        ]
         if len(set(self._class_names)) < len(self._class_names):
             raise ValueError(f"two classes of `{name}` differ in spaces alone; spell them alike")
         return self._class_names, positions.astype(np.uint32)
