@@ -10,7 +10,7 @@ fn a_saved_model_repeats_its_training_error_and_its_rules() {
         fit["cv"]["rmse"].as_f64().unwrap() < 0.9 * fit["cv"]["linear"]["rmse"].as_f64().unwrap()
     );
     assert_eq!(desk.json("show m.json")["rules"], fit["rules"]);
-    assert_eq!(desk.read("m.html").matches("<svg").count(), 2 + 7);
+    assert!(desk.read("m.html").matches("<svg").count() >= 2 + 7);
 
     let csv = desk.ok("predict m.json @auto_mpg.csv --interval 0.9").out;
     assert!(

@@ -129,8 +129,7 @@ fn learned_rules_predict_the_same_from_a_fis_file() {
         desk.ok("convert m.json m.fis");
         let [saved, exported] =
             ["m.json", "m.fis"].map(|m| desk.ok(&format!("predict {m} @iris.csv")).out);
-        // A learned model also marks the rows whose gaps it filled.
-        assert_eq!(numbers(&saved, 1), numbers(&exported, 0), "{learner}");
+        assert_eq!(numbers(&saved, 0), numbers(&exported, 0), "{learner}");
     }
 }
 

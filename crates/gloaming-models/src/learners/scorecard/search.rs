@@ -37,6 +37,8 @@ const SHORTLISTED: usize = 24;
 const REGROWTHS: usize = 3;
 /// It grows by this share of its limit, at this share of the prices.
 const REGROWTH: f64 = 0.4;
+/// The weakest rules that a settled card is tried without.
+const PRUNED: usize = 2;
 
 pub(super) fn learn(
     settings: &Scorecard,
@@ -230,7 +232,7 @@ fn search(
     for total in 0..totals {
         let (mut problem, max_lines) = (targets.problem(total), max_lines(total));
         let grown = (max_lines + (max_lines as f64 * REGROWTH).ceil() as usize, REGROWTH);
-        let mut lowest = settle(&problem, &mut draft, total, max_lines)?;
+        let mut lowest = prune(&problem, &mut draft, total, max_lines)?;
         for attempt in 0..REGROWTHS {
             progress.report(
                 0.6 + 0.4 * (total * REGROWTHS + attempt) as f64 / (totals * REGROWTHS) as f64,
@@ -241,7 +243,7 @@ fn search(
                 problem.price_share = price_share;
                 play(&problem, &mut trial, total, round(number, max_lines))?;
             }
-            let cost = settle(&problem, &mut trial, total, max_lines)?;
+            let cost = prune(&problem, &mut trial, total, max_lines)?;
             if cost >= lowest - 1.0 {
                 break;
             }
@@ -285,6 +287,30 @@ fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Res
         tune(problem, draft, total, &ramps, 3, 1.0)?;
     }
     Ok(has_moved)
+}
+
+/// Settles, and drops the rules that only patch a misplaced corner, which shows once the corners have moved again.
+/// Gives the cost.
+fn prune(problem: &Problem, draft: &mut Draft, total: usize, max_lines: usize) -> Result<f64, Error> {
+    let mut lowest = settle(problem, draft, total, max_lines)?;
+    'pruning: loop {
+        let moments = problem.moments_with((&draft.terms, &draft.parts[total]), &[]);
+        let weakest = Selection::new(problem, draft, total, &[], &moments).weakest_rules();
+        for line in weakest.into_iter().take(PRUNED) {
+            let mut trial = draft.clone();
+            trial.parts[total].lines.remove(line);
+            trial.parts[total].points.remove(line);
+            trial.compact(&mut []);
+            let ramps = movable(problem, &trial, total);
+            tune(problem, &mut trial, total, &ramps, 4, 1.0)?;
+            let cost = settle(problem, &mut trial, total, max_lines)?;
+            if cost < lowest {
+                (*draft, lowest) = (trial, cost);
+                continue 'pruning;
+            }
+        }
+        return Ok(lowest);
+    }
 }
 
 /// Solves for the points and drops the lines that are unsound or do not pay, until none is. Gives the cost.

@@ -43,7 +43,7 @@ impl<'a> Prices<'a> {
         // The choice of k among d inputs costs ln (d choose k), so that all of them are cheap.
         let slope_price = |k: usize| {
             let choice = ((numbers - k) as f64 / (k + 1) as f64).ln().max(-1.0);
-            2.0 + 0.5 * (problem.size / 100.0).ln().max(0.0) + choice
+            2.0 + (problem.size / 100.0).ln().max(0.0) + choice
         };
         let mut prices = Self {
             terms,

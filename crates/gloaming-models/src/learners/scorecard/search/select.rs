@@ -172,6 +172,15 @@ impl<'a> Selection<'a> {
         cost
     }
 
+    /// The chosen rules, from the one that would be missed least.
+    pub(super) fn weakest_rules(&mut self) -> Vec<usize> {
+        let mut rules = self.chosen.clone();
+        rules.retain(|&line| matches!(self.pool[line], Line::Rule(_)));
+        let mut costs: Vec<_> = rules.into_iter().map(|line| (self.cost_without(line), line)).collect();
+        costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        costs.into_iter().map(|(_, line)| line).collect()
+    }
+
     /// Calls `offer` with the cost of adding a line, if `has_room`, and of putting it in each other's place.
     fn moves_of(
         &mut self,
