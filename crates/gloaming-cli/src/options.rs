@@ -36,7 +36,7 @@ pub(crate) struct Presentation {
     pub report: Option<PathBuf>,
     /// Print one JSON object, for a program to read
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 }
 
 impl Presentation {

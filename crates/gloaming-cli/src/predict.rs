@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use gloaming::inference::Mode;
-use gloaming::{Answers, PredictSettings, Predictor, Table};
+use gloaming::{Answers, Inventory, PredictSettings, Predictor, Table};
 
 use crate::data::Data;
 use crate::files;
 use crate::messages::print_notices;
-use crate::options::finite;
+use crate::options::{Presentation, finite};
 
 #[derive(Args)]
 pub(crate) struct Arguments {
-    /// A model saved with --save, or a MATLAB .fis file
+    /// A model saved with --save, or a controller: .fis, .fll or .fcl
     model: PathBuf,
     #[command(flatten)]
     data: Data,
@@ -32,12 +32,29 @@ pub(crate) struct Arguments {
     /// Answer as MATLAB does: from 101 points of the output's range, or its middle if no rule fires
     #[arg(long)]
     matlab: bool,
+    /// Print the total of an allometric model's predictions, with its interval, in place of the rows
+    #[arg(long, conflicts_with_all = ["output", "explain", "matlab", "threshold"])]
+    total: bool,
+    /// With --total: the column that says how many individuals a row stands for
+    #[arg(long, value_name = "COL", requires = "total")]
+    counts: Option<String>,
+    /// With --total: print one JSON object
+    #[arg(long, requires = "total")]
+    json: bool,
 }
 
 impl Arguments {
     pub(crate) fn run(self) -> Result<()> {
         files::check_outputs(&[&self.model, &self.data.path], &[&self.output])?;
         let model = files::read_model(&self.model)?;
+        if self.total {
+            let mut inventory = Inventory::new(&model, self.counts.as_deref())?;
+            for batch in self.data.stream()? {
+                inventory.add(&batch?)?;
+            }
+            let total = inventory.total(self.interval)?;
+            return Presentation { report: None, json: self.json }.present(&total, &total.notices);
+        }
         let mode = if self.matlab { Mode::Matlab } else { Mode::Exact };
         let settings = PredictSettings {
             interval: self.interval,

@@ -93,16 +93,16 @@ impl Columns {
                 // Found by name, so that a repeated name is refused now and not by `predict`.
                 None => inputs.push(table.find(name)?),
             }
-            if inputs.last() == Some(&column)
-                && content == Content::Numbers
-                && !as_text.contains(&column)
-            {
-                table
-                    .numbers(column)
-                    .map_err(|cause| Error::UnnamedColumn { column: name.into(), cause })?;
-            }
         }
-        Ok(inputs)
+        let numbers = inputs
+            .iter()
+            .filter(|&&j| table.content(j) == Content::Numbers && !as_text.contains(&j));
+        let (unreadable, causes): (Vec<_>, Vec<_>) =
+            numbers.filter_map(|&j| Some((table.name(j), table.numbers(j).err()?))).unzip();
+        match causes.into_iter().next() {
+            Some(cause) => Err(Error::UnnamedColumn { columns: unreadable.join(","), cause }),
+            None => Ok(inputs),
+        }
     }
 
     /// Whether a column is read as text, by its content or by [`levels`](Self::levels).

@@ -40,7 +40,7 @@ pub enum Error {
     #[error("{place}, column `{column}`: a weight cannot be negative, but this is {}", readable(*value, 15))]
     NegativeWeight { place: Place, column: String, value: f64 },
     #[error("{cause}")]
-    UnnamedColumn { column: String, cause: gloaming_table::Error },
+    UnnamedColumn { columns: String, cause: gloaming_table::Error },
     #[error(
         "`{column}` counts the rows, and they are sorted by `{target}`, so it is either the cause or a leak"
     )]
@@ -53,6 +53,8 @@ pub enum Error {
     CardBeyondRules(&'static str),
     #[error("no column is left to use as an input")]
     NoInputs,
+    #[error("no column is left to use as an input: {reasons}")]
+    AllExcluded { reasons: String, columns: String, has_time: bool },
     #[error("no learner was given")]
     NoLearner,
     #[error("`{column}` cannot be both {first} and {second}")]
@@ -130,7 +132,7 @@ impl Error {
         match self {
             Self::Table(error) => error.remedies(),
             Self::Allometry(error) => allometry_fit::remedies(error),
-            Self::UnnamedColumn { column, cause } => {
+            Self::UnnamedColumn { columns, cause } => {
                 let ours = [
                     Remedy::new("to read it as text", "levels"),
                     Remedy::new("to leave it out", "ignore"),
@@ -138,13 +140,18 @@ impl Error {
                 cause
                     .remedies()
                     .into_iter()
-                    .chain(ours.map(|remedy| remedy.value(column)))
+                    .chain(ours.map(|remedy| remedy.value(columns)))
                     .collect()
             }
             Self::CauseOrLeak { column, inputs, .. } => vec![
                 Remedy::new("if it is a cause", "inputs").value(inputs),
                 Remedy::new("if it only numbers them", "ignore").value(column),
             ],
+            Self::AllExcluded { columns, has_time, .. } => {
+                let lags = Remedy::new("to forecast the target from its own past", "lags").value(1);
+                let inputs = Remedy::new("to use them all the same", "inputs").value(columns);
+                has_time.then_some(lags).into_iter().chain([inputs]).collect()
+            }
             Self::NoInputs => {
                 vec![Remedy::new("to use columns that are left out by default", "inputs")]
             }

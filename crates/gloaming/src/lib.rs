@@ -18,9 +18,16 @@ mod rows;
 mod series;
 mod settings;
 
-pub use allometry_fit::*;
-pub use causal::*;
-pub use clustering::*;
+pub use allometry_fit::{
+    AllometryFit, AllometryNotice, AllometrySettings, Inventory, InventoryTotal, NamedAllometry,
+    ResultColumns,
+};
+pub use causal::{
+    Calibration, CaseKind, Causal, CausalNotice, CausalSettings, CausalStep, Condition, Expectation,
+};
+pub use clustering::{
+    ClusterCount, ClusterRoles, ClusterSettings, Clustering, FuzzifierChoice, NamedClusters,
+};
 pub use columns::{Columns, Exclusion};
 pub use error::Error;
 pub use gloaming_allometry as allometry;

@@ -3,8 +3,7 @@
 
 /// The levels of a column of text that is clustered, or is a causal condition.
 pub const MAX_LEVELS: usize = 30;
-/// The groups of an allometric analysis.
-pub const MAX_GROUPS: usize = 1000;
+pub use gloaming_allometry::MAX_GROUPS;
 /// The rows × inputs of a fit, with levels and lags counted out: 4 GB of numbers.
 pub const MAX_VALUES: usize = 500_000_000;
 /// The steps of a lag.

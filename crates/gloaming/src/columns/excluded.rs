@@ -7,8 +7,7 @@ use gloaming_table::{Content, Table};
 /// Names that say beyond doubt that a column identifies rows or individuals, as does any that ends in `id`.
 const IDENTIFIERS: [&str; 6] = ["#", "rowid", "rownames", "patient", "subject", "participant"];
 /// Last words of a name that means no more than a count of the rows, if that is what its column holds.
-const COUNTERS: [&str; 15] = [
-    "index",
+const COUNTERS: [&str; 14] = [
     "idx",
     "row",
     "no",
@@ -127,6 +126,7 @@ fn is_counter(table: &Table, name: &str) -> bool {
     let is_joined =
         |end| name.strip_suffix(end).is_some_and(|start| start.ends_with(char::is_lowercase));
     is_from_r
+        || ["index", "rowindex"].contains(&words(&name.to_lowercase()).collect::<String>().as_str())
         || is_joined("No")
         || is_joined("Nr")
         || words(&name.to_lowercase()).last().is_some_and(|word| COUNTERS.contains(&word))

@@ -59,7 +59,7 @@ impl<'a> Prepared<'a> {
             (inputs, lags) = series::lagged_columns(table, settings, &target, inputs)?;
         }
         if inputs.is_empty() {
-            return Err(Error::NoInputs);
+            return Err(without_inputs(&notices));
         }
         check_size(table.rows(), inputs.len())?;
         table.check_room(inputs.len() + 12)?;
@@ -103,6 +103,24 @@ impl<'a> Prepared<'a> {
         }
         Ok(Self { data, rows, lags, notices, settings })
     }
+}
+
+/// Says why each column was left out, since the notices go with the result that there will not be.
+fn without_inputs(notices: &[Notice]) -> Error {
+    let (mut reasons, mut names, mut has_time) = (Vec::new(), Vec::new(), false);
+    for notice in notices {
+        if let Notice::Excluded { columns, reason } = notice
+            && *reason != Exclusion::Empty
+        {
+            reasons.push(notice.to_string());
+            names.extend_from_slice(columns);
+            has_time |= matches!(reason, Exclusion::Dates | Exclusion::RowNumbers);
+        }
+    }
+    if names.is_empty() {
+        return Error::NoInputs;
+    }
+    Error::AllExcluded { reasons: reasons.join("; "), columns: names.join(","), has_time }
 }
 
 /// The columns that have a role, each of which may have only one.

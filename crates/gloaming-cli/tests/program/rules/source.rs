@@ -103,7 +103,8 @@ fn learned_models_take_text_and_gaps_in_c_and_in_the_viewer() {
         let desk = Desk::with("row.csv", table);
         desk.ok(&format!("fit @iris.csv --target {options} --cv 2 --save m.json --report m.html"));
         let csv = desk.ok("predict m.json row.csv").out;
-        let header = csv.lines().next().unwrap().trim_end_matches(",missing_inputs").rsplit(',').enumerate();
+        let header =
+            csv.lines().next().unwrap().trim_end_matches(",missing_inputs").rsplit(',').enumerate();
         let prefix = if answers == 1 { "predicted_" } else { "probability_" };
         let mut columns: Vec<_> =
             header.filter(|(_, name)| name.starts_with(prefix)).map(|(place, _)| place).collect();

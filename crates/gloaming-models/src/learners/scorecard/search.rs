@@ -291,7 +291,12 @@ fn play(problem: &Problem, draft: &mut Draft, total: usize, round: Round) -> Res
 
 /// Settles, and drops the rules that only patch a misplaced corner, which shows once the corners have moved again.
 /// Gives the cost.
-fn prune(problem: &Problem, draft: &mut Draft, total: usize, max_lines: usize) -> Result<f64, Error> {
+fn prune(
+    problem: &Problem,
+    draft: &mut Draft,
+    total: usize,
+    max_lines: usize,
+) -> Result<f64, Error> {
     let mut lowest = settle(problem, draft, total, max_lines)?;
     'pruning: loop {
         let moments = problem.moments_with((&draft.terms, &draft.parts[total]), &[]);

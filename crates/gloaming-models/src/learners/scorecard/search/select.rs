@@ -176,7 +176,8 @@ impl<'a> Selection<'a> {
     pub(super) fn weakest_rules(&mut self) -> Vec<usize> {
         let mut rules = self.chosen.clone();
         rules.retain(|&line| matches!(self.pool[line], Line::Rule(_)));
-        let mut costs: Vec<_> = rules.into_iter().map(|line| (self.cost_without(line), line)).collect();
+        let mut costs: Vec<_> =
+            rules.into_iter().map(|line| (self.cost_without(line), line)).collect();
         costs.sort_by(|a, b| a.0.total_cmp(&b.0));
         costs.into_iter().map(|(_, line)| line).collect()
     }
