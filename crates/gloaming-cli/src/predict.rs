@@ -12,6 +12,7 @@ use crate::messages::print_notices;
 use crate::options::{Presentation, finite};
 
 #[derive(Args)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a flag")]
 pub(crate) struct Arguments {
     /// A model saved with --save, or a controller: .fis, .fll or .fcl
     model: PathBuf,

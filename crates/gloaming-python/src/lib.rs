@@ -8,7 +8,6 @@ mod clustering;
 mod files;
 mod learning;
 mod model;
-mod options;
 mod rules;
 mod settings;
 mod work;

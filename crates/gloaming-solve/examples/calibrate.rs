@@ -5,7 +5,7 @@ use gloaming_solve::{Error, RecursiveLeastSquares, least_squares};
 
 fn main() -> Result<(), Error> {
     let powers =
-        Array2::from_shape_fn((50, 3), |(row, power)| (row as f64 / 10.0).powi(power as i32));
+        Array2::from_shape_fn((50, 3), |(row, power)| (row as f64 / 10.0).powf(power as f64));
     let noise = Array1::from_shape_fn(50, |row| 0.05 * (7.0 * row as f64).sin());
     let degrees = powers.dot(&Array1::from(vec![-20.0, 24.0, 0.8])) + noise;
 
