@@ -55,10 +55,11 @@ class _Clusterer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin
             options["init"] = floats(options["init"], "init", 2)
         if options.get("kernel_widths") is not None:
             options["kernel_widths"] = np.atleast_1d(options["kernel_widths"])
-        by_row = (
-            None if context is None else floats(context, "context", 1),
-            None if sample_weight is None else floats(np.asanyarray(sample_weight), "sample_weight", 1),
-        )
+        if context is not None:
+            context = floats(context, "context", 1)
+        if sample_weight is not None:
+            sample_weight = floats(np.asanyarray(sample_weight), "sample_weight", 1)
+        by_row = (context, sample_weight)
         native, labels, notices = _native.cluster(self._method, x, by_row, self._names(), options)
         self.model_ = Model(native)
         self.labels_: Indices = labels
