@@ -80,7 +80,9 @@ def test_every_option_changes_the_result(method):
             pairs = [(answers(cloud, **seed), answers(cloud, **seed | changed)) for seed in seeds]
         else:
             pairs = [(answers(X, **base), answers(X, **base | changed))]
-        assert not all(np.array_equal(*pair) for pair in pairs), keyword
+        # No residual depends on the scale of a column.
+        is_moot = keyword == "scale" and method.endswith("fcrm")
+        assert all(np.array_equal(*pair) for pair in pairs) == is_moot, keyword
 
 
 @pytest.mark.parametrize("method", CLASSES)
