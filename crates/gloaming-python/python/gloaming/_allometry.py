@@ -85,11 +85,11 @@ class Allometry(Model):
 
     def predict(self, X: Data, group: Data = None) -> Floats:  # type: ignore[override]
         """The mean trait at each size, corrected for bias. A fit with groups needs each one's."""
-        return self._answer(X, group, None)[0]
+        return self._predicted(X, group, None)[0]
 
     def predict_interval(self, X: Data, level: float = 0.9, group: Data = None) -> Floats:
         """For each size, the bounds that should hold this share of new individuals."""
-        return np.column_stack(self._answer(X, group, level)[1:3])
+        return np.column_stack(self._predicted(X, group, level)[1:3])
 
     def total(
         self, X: Data, counts: Data = None, *, level: float | None = None, group: Data = None
@@ -122,7 +122,7 @@ class Allometry(Model):
             table[groups[0]] = [group] * rows if np.ndim(group) == 0 else group
         return list(self._table(table))
 
-    def _answer(self, x: Data, group: Data, level: float | None) -> list[Floats]:
+    def _predicted(self, x: Data, group: Data, level: float | None) -> list[Floats]:
         (answers, _), notices = self._native.answer(self._columns(x, group), level, False)
         warn(notices)
         return [values for _, values in answers]
