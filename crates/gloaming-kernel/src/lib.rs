@@ -1,9 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 pub mod check;
-mod error;
 #[cfg(feature = "batch")]
-mod forms;
+mod distances;
+mod error;
 #[cfg(feature = "batch")]
 mod parallel;
 mod progress;
@@ -18,9 +18,9 @@ mod tiles;
 #[cfg(feature = "batch")]
 mod weights;
 
-pub use error::Error;
 #[cfg(feature = "batch")]
-pub use forms::{Centers, linear_forms, scaled_distances, squared_distances};
+pub use distances::{Centers, linear_forms, scaled_distances, squared_distances};
+pub use error::Error;
 #[cfg(feature = "batch")]
 pub use ndarray;
 #[cfg(feature = "batch")]

@@ -4,7 +4,7 @@ use gloaming_models::ndarray::{Array1, Array2, Axis, array};
 use gloaming_models::*;
 use proptest::prelude::*;
 
-use crate::{bent, normal, rmse};
+use crate::{LEARNERS, LINEAR, bent, learned, normal, rmse};
 
 #[test]
 fn tsk_finds_a_bend_with_few_rules_and_names_its_sides() {
@@ -226,6 +226,27 @@ proptest! {
         for (rule, at) in classifier.wording().iter().zip(classifier.at_centers().unwrap()) {
             let class = classifier.predict(ndarray::aview1(&at.inputs).insert_axis(Axis(0))).unwrap().values[0];
             prop_assert_eq!(number_after(&rule.to_string(), "y is "), class);
+        }
+    }
+}
+
+#[test]
+fn one_far_row_on_a_flattening_curve_ruins_neither_tsk_nor_igm() {
+    for seed in 0..6 {
+        let x = normal(100, 1, seed).mapv(|z| 1e4 * (0.7 * z).exp());
+        let (y, far) = (x.column(0).mapv(f64::log10), x.fold(0.0, |most, &x| x.max(most)) * 2.6);
+        let miss = |learn: crate::Learner| {
+            let model = learned(learn, x.view(), y.view()).unwrap();
+            (model.predict(ndarray::array![[far]].view()).unwrap().values[0] - far.log10()).abs()
+        };
+        let tsk: crate::Learner = |data, progress| Tsk::new().learn(data, progress).map(Into::into);
+        for learn in [tsk, LEARNERS[6]] {
+            assert!(
+                miss(learn) < 1.3 * miss(LINEAR),
+                "seed {seed}: {} {}",
+                miss(learn),
+                miss(LINEAR)
+            );
         }
     }
 }

@@ -39,6 +39,8 @@ const REGROWTHS: usize = 3;
 const REGROWTH: f64 = 0.4;
 /// The weakest rules that a settled card is tried without.
 const PRUNED: usize = 2;
+/// Solving for more slopes than this together would take longer than the search.
+const MAX_SLOPES_AT_ONCE: usize = 100;
 
 pub(super) fn learn(
     settings: &Scorecard,
@@ -233,6 +235,12 @@ fn search(
         let (mut problem, max_lines) = (targets.problem(total), max_lines(total));
         let grown = (max_lines + (max_lines as f64 * REGROWTH).ceil() as usize, REGROWTH);
         let mut lowest = prune(&problem, &mut draft, total, max_lines)?;
+        for mut trial in with_all_slopes(&problem, &draft, total) {
+            let cost = settle(&problem, &mut trial, total, max_lines)?;
+            if cost < lowest {
+                (draft, lowest) = (trial, cost);
+            }
+        }
         for attempt in 0..REGROWTHS {
             progress.report(
                 0.6 + 0.4 * (total * REGROWTHS + attempt) as f64 / (totals * REGROWTHS) as f64,
@@ -252,6 +260,30 @@ fn search(
         targets.update(&draft, total);
     }
     Ok(draft)
+}
+
+/// A total with every slope, both with its rules and without. Inputs that tell something only together, such as
+/// the two sides of a difference, are never added one at a time.
+fn with_all_slopes(problem: &Problem, draft: &Draft, total: usize) -> Vec<Draft> {
+    let features = problem.rows.features;
+    let numbers = (0..features.len()).filter(|&feature| features[feature].number().is_some());
+    let slopes: Vec<_> = numbers.map(Line::Slope).collect();
+    if slopes.len() > MAX_SLOPES_AT_ONCE {
+        return Vec::new();
+    }
+    let trial = |kept: usize| {
+        let mut trial = draft.clone();
+        let Part { lines, points } = &mut trial.parts[total];
+        lines.truncate(kept);
+        points.truncate(kept);
+        lines.extend(
+            slopes.iter().filter(|slope| !lines.contains(slope)).cloned().collect::<Vec<_>>(),
+        );
+        points.resize(lines.len(), 0.0);
+        trial.compact(&mut []);
+        trial
+    };
+    vec![trial(usize::MAX), trial(1)]
 }
 
 /// One round for one total. Tells whether its lines changed.

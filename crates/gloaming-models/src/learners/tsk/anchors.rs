@@ -11,14 +11,15 @@ use crate::fitting::training::Weighted;
 const TAIL_ROWS: usize = 4;
 /// A tail shorter than this, in deviations, has an end that new rows will hardly pass.
 const SHORTEST_TAIL: f64 = 0.25;
-/// Anchors lie this many tail lengths beyond the last value.
-const REACH: f64 = 2.0;
+/// Anchors lie this many tail lengths beyond the last value. With the near one alone, a curve that flattens
+/// would climb to it and overshoot the line beyond.
+const REACHES: [f64; 2] = [2.0, 10.0];
 
 #[derive(Clone, Debug)]
 pub(super) struct Anchors {
     /// Real rows, each with one input moved out along a tail and its target moved along the line.
     pub tiles: Weighted,
-    tails: usize,
+    places: usize,
 }
 
 impl Anchors {
@@ -34,7 +35,9 @@ impl Anchors {
                     .select_nth_unstable_by(rows.saturating_sub(TAIL_ROWS + 1), f64::total_cmp);
                 let last = outer.iter().copied().fold(inner, f64::max);
                 if last - inner > SHORTEST_TAIL {
-                    tails.push((input, side * (last + REACH * (last - inner))));
+                    tails.extend(
+                        REACHES.map(|reach| (input, side * (last + reach * (last - inner)))),
+                    );
                 }
             }
         }
@@ -47,13 +50,13 @@ impl Anchors {
         };
         (count > 0).then(|| Self {
             tiles: Tiles::from_fn(count, tiles.width(), value).into(),
-            tails: tails.len(),
+            places: tails.len(),
         })
     }
 
-    /// An anchor's weight beside a real row's, given the variance of a real row's noise. Each tail
-    /// counts as one row whose target is known only to within the target's own deviation.
+    /// An anchor's weight beside a real row's, given the variance of a real row's noise. Each place on
+    /// a tail counts as one row whose target is known only to within the target's own deviation.
     pub(super) fn weight(&self, noise: f64) -> f64 {
-        noise * self.tails as f64 / self.tiles.rows() as f64
+        noise * self.places as f64 / self.tiles.rows() as f64
     }
 }
