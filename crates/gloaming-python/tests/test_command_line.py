@@ -73,7 +73,7 @@ def test_every_saved_model_gives_its_recorded_answer(root, table):
 
 def test_rows_without_an_answer_get_nan(root):
     shells = pd.DataFrame({"Sex": ["F", "?!", None], "length": 0.5, "shell_weight": 0.2})
-    with pytest.warns(gloaming.Notice, match="no answer for 2 of the rows"):
+    with pytest.warns(gloaming.Notice, match="no answer for 2 rows"):
         rings = gloaming.load(root / "fixtures/models/v1_tsk.json").predict(shells)
     assert np.isnan(rings).tolist() == [False, True, True]
 

@@ -15,7 +15,10 @@ CLASSES = [own for own in vars(gloaming).values() if isinstance(own, type)]
 ESTIMATORS = [own for own in CLASSES if issubclass(own, BaseEstimator)]
 
 # Each check that cannot apply, with its reason.
-LINES = {"check_clustering": "it expects round blobs, and a regression finds lines"}
+LINES = {
+    "check_clustering": "it expects round blobs, and a regression finds lines",
+    "check_sample_weights_not_overwritten": "its last column, the target, is constant",
+}
 WIDE = {"check_dtype_object": "a grid over its 10 columns is past the limit"}
 STARTS = {
     "check_sample_weight_equivalence_on_dense_data": "starts are drawn from the rows, as in KMeans"
@@ -91,7 +94,7 @@ def test_names_reach_the_rules_and_intervals_survive_pickling(table):
     assert (model.predict(X) == fitted.predict(X)).all()
     lower, upper = model.predict_interval(X[250:]).T
     assert 0.83 < ((lower <= y[250:]) & (y[250:] <= upper)).mean() < 0.97
-    with pytest.raises(ValueError, match="fit it with cv=5"):
+    with pytest.raises(ValueError, match="set cv to 5"):
         clone(model).set_params(cv=None).fit(X, y).predict_interval(X)
 
 

@@ -19,7 +19,7 @@ GRANULAR = {
     "choose_size": True,
     "recipe": "published",
 }
-VSR = {"terms_per_input": 4, "frequency": 30, "max_rules": 2, "published": True}
+VSR = {"terms_per_input": 4, "frequency": 0.5, "max_rules": 2, "published": True}
 OTHER_VALUES = {
     gloaming.ScorecardRegressor: {"max_rules": 1, "max_conditions": 1, "no_floor": True},
     gloaming.ScorecardClassifier: {"max_rules": 1, "max_conditions": 1, "threshold": 0.1},

@@ -32,6 +32,7 @@ fn text_and_gaps_are_learned_from_and_answered() {
         Inputs::new(vec![Column::texts("site", sites), Column::numbers("age", &ages)]).unwrap();
     for learn in each_learner() {
         let saved = serde_json::to_string(&learn(&data, Progress::NONE).unwrap()).unwrap();
+        assert_eq!(serde_json::from_str::<Learned>(&saved).unwrap().target().to_string(), "size");
         let found = answers(&serde_json::from_str(&saved).unwrap(), &new);
         assert!(
             found[0] - found[1] > 3.0 && found[4] - found[1] > 3.0 && found[1].abs() < 3.0,

@@ -33,7 +33,7 @@ def warn(notices: list[str]) -> None:
 
 def floats(values: Data, what: str, dimensions: int) -> Floats:
     """Aligned float64 passes through uncopied, in any layout. What is masked becomes NaN."""
-    if np.iscomplexobj(values):
+    if np.asarray(values).dtype.kind == "c":
         raise ValueError(f"{what} must hold real numbers, and not complex ones")
     try:
         if isinstance(values, np.ma.MaskedArray):
@@ -104,6 +104,9 @@ def by_name(table: Data) -> dict[str, Data] | None:
     if isinstance(table, list | tuple) and table and isinstance(table[0], Mapping):
         names = dict.fromkeys(key for record in table for key in record)
         return {str(key): _objects([record.get(key) for record in table]) for key in names}
+    if hasattr(table, "nnz"):
+        # One kind of sparse matrix is a mapping.
+        return None
     if isinstance(table, Mapping):
         keys = list(table)
     elif isinstance(table, np.ndarray):

@@ -188,7 +188,7 @@ class Classifier(ClassifierMixin, Learner):
 def _is_array_with_text(X: Data) -> bool:
     if isinstance(X, np.ndarray) and X.dtype.kind not in "OUS":
         return False
-    return np.ndim(X) == 2 and is_text(X)
+    return np.asarray(X).ndim == 2 and is_text(X)
 
 
 def _validation(cv: Any, X: Data, y: Data, subject: Data) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from ._results import Path, Result
 class Model(Result):
     """A fitted or written model.
 
-    Its methods take an array with a column for each of `inputs`; or a data frame, a mapping or a list
-    of records, whose columns are matched by name. A row that has no answer gets NaN.
+    Its methods take an array with a column for each of `inputs`; or a data frame, a mapping or a
+    list of records, whose columns are matched by name. A row that has no answer gets NaN.
     """
 
     def __init__(self, native: _native.Model) -> None:

@@ -159,7 +159,11 @@ impl Grid {
         let [low, high] = [range[0] - side.step(), range[1] + side.step()]
             .map(|end| training.target.restore(end));
         let triangle = |peak, step| Membership::triangle(peak - step, peak, peak + step);
-        let output = side.with_terms(Variable::new("y", low, high), training.target, triangle)?;
+        let output = side.with_terms(
+            Variable::new(training.data.target_name(), low, high),
+            training.target,
+            triangle,
+        )?;
 
         let rules = self.cells.iter().map(|(key, cell)| {
             let columns = self.sides.iter().map(|side| training.inputs[side.input].0);
