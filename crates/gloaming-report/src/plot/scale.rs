@@ -39,10 +39,12 @@ impl Scale {
         let step = steps.into_iter().find(|&step| step >= least).unwrap_or(10.0 * power);
         let first = (self.low / step).ceil();
         let values = (0..=most).map(|index| (first + index as f64) * step);
-        values
-            .filter(|&value| value <= self.high)
-            .map(|value| (value, readable_within(value, step, 3)))
-            .collect()
+        let values: Vec<_> = values.filter(|&value| value <= self.high).collect();
+        // One tick gives no scale.
+        if values.len() == 1 && most < 5 {
+            return self.ticks(most + 1);
+        }
+        values.into_iter().map(|value| (value, readable_within(value, step, 3))).collect()
     }
 
     fn logarithmic_ticks(&self, most: usize) -> Vec<(f64, String)> {
