@@ -43,7 +43,9 @@ impl<'a> Prices<'a> {
         // The choice of k among d inputs costs ln (d choose k), so that all of them are cheap.
         let slope_price = |k: usize| {
             let choice = ((numbers - k) as f64 / (k + 1) as f64).ln().max(-1.0);
-            2.0 + (problem.size / 100.0).ln().max(0.0) + choice
+            // A class tells less than a number, so weak slopes are hard to prove, yet together they predict.
+            let share = if problem.is_class() { 0.4 } else { 1.0 };
+            share * (2.0 + (problem.size / 100.0).ln().max(0.0) + choice)
         };
         let mut prices = Self {
             terms,
