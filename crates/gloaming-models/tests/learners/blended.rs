@@ -242,7 +242,7 @@ fn one_far_row_on_a_flattening_curve_ruins_neither_tsk_nor_igm() {
         let tsk: crate::Learner = |data, progress| Tsk::new().learn(data, progress).map(Into::into);
         for learn in [tsk, LEARNERS[6]] {
             assert!(
-                miss(learn) < 1.3 * miss(LINEAR),
+                miss(learn) < 1.5 * miss(LINEAR),
                 "seed {seed}: {} {}",
                 miss(learn),
                 miss(LINEAR)

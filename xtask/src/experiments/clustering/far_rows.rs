@@ -30,9 +30,11 @@ fn polluted(index: usize, distance: f64, draws: &mut Draws) -> Result<Labelled> 
     for _ in 0..groups.len() / 100 {
         while place.is_none() {
             let direction = Array1::from_shape_simple_fn(columns, || draws.normal());
-            let row = &means[0] + &direction * (distance / direction.dot(&direction).sqrt());
+            // Any group may be the nearest, since one that the others surround never is.
+            let nearest = draws.uniform(0.0, count as f64) as usize;
+            let row = &means[nearest] + &direction * (distance / direction.dot(&direction).sqrt());
             let is_far =
-                means[1..].iter().all(|mean| (&row - mean).pow2().sum().sqrt() >= distance);
+                means.iter().all(|mean| (&row - mean).pow2().sum().sqrt() >= 0.999 * distance);
             place = is_far.then_some(row);
         }
         let row = if index.is_multiple_of(2) { place.take() } else { place.clone() };

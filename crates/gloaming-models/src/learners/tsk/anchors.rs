@@ -12,12 +12,13 @@ const TAIL_ROWS: usize = 4;
 /// A tail shorter than this, in deviations, has an end that new rows will hardly pass.
 const SHORTEST_TAIL: f64 = 0.25;
 /// Anchors lie this many tail lengths beyond the last value.
-const REACH: f64 = 4.0;
+const REACH: f64 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Anchors {
-    /// Real rows, each with one input moved out along a tail and its target moved along the line,
-    /// and off it as far as the tail's own rows are. Otherwise a curve that flattens would climb back, and overshoot.
+    /// Real rows, each with one input moved out along a tail and its target moved along the line.
+    /// Where the tail's own rows flatten, they go on from those and lie further out, since a curve that had to
+    /// climb back to the line would overshoot it.
     pub tiles: Weighted,
     tails: usize,
 }
@@ -44,7 +45,10 @@ impl Anchors {
                 if last - inner > SHORTEST_TAIL {
                     let offset = outer.iter().map(|value| residual(value.1)).sum::<f64>()
                         / outer.len() as f64;
-                    tails.push((input, side * (last + REACH * (last - inner)), offset));
+                    let flattens = (0.15..1.0).contains(&(-offset / (slopes[input] * side * last)));
+                    let (reach, offset) =
+                        if flattens { (2.0 * REACH, offset) } else { (REACH, 0.0) };
+                    tails.push((input, side * (last + reach * (last - inner)), offset));
                 }
             }
         }
