@@ -33,7 +33,7 @@ impl Anchors {
             tiles.get(row, slopes.len()) - line.sum::<f64>()
         };
         let mut tails = Vec::new();
-        for input in 0..slopes.len() {
+        for (input, slope) in slopes.iter().enumerate() {
             for side in [-1.0, 1.0] {
                 let mut values: Vec<_> =
                     (0..rows).map(|row| (side * tiles.get(row, input), row)).collect();
@@ -45,7 +45,7 @@ impl Anchors {
                 if last - inner > SHORTEST_TAIL {
                     let offset = outer.iter().map(|value| residual(value.1)).sum::<f64>()
                         / outer.len() as f64;
-                    let flattens = (0.15..1.0).contains(&(-offset / (slopes[input] * side * last)));
+                    let flattens = (0.15..1.0).contains(&(-offset / (slope * side * last)));
                     let (reach, offset) =
                         if flattens { (2.0 * REACH, offset) } else { (REACH, 0.0) };
                     tails.push((input, side * (last + reach * (last - inner)), offset));
