@@ -75,7 +75,12 @@ impl<'a> Training<'a> {
             scale.map_or(Axis::IDENTITY, |scale| Scaling::new(&[*summary], scale).axes()[0])
         };
         let varying = summaries.iter().enumerate().filter(|(_, summary)| !summary.is_constant());
-        let inputs: Vec<_> = varying.map(|(column, summary)| (column, axis(summary))).collect();
+        let input = |(column, summary): (usize, &Summary)| {
+            // By its own deviation, a rare level's rows would lie far out, and escape all shrinkage.
+            let is_level = encoding.names[column].level.is_some() && scale == Some(Scale::Standard);
+            (column, if is_level { Axis { unit: 0.5, ..axis(summary) } } else { axis(summary) })
+        };
+        let inputs: Vec<_> = varying.map(input).collect();
         check_size(1.0 + inputs.len() as f64)?;
         let target = axis(&target_summary);
         let tiles = pack(data, &encoding, &inputs, target)?;
