@@ -89,7 +89,8 @@ fn real_tables(peers: &Peers) -> Result<String> {
     let (mut rows, mut ratios) = (Vec::new(), [const { Vec::new() }; 4]);
     for name in read(&folder.join("peers.tsv"))?.texts(0)?.into_iter().flatten() {
         let path = folder.join(format!("{name}.csv"));
-        fs::copy(&path, peers.path("table.csv"))?;
+        // A copy would keep the original's permissions, which may forbid the next one.
+        fs::write(peers.path("table.csv"), fs::read(&path)?)?;
         let table = read(&path)?;
         let data = dataset(&table, None, &[], false)?;
         // A fresh selection, so that no repeat finds the copies of rows already told.
