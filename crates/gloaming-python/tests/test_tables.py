@@ -39,7 +39,7 @@ def test_every_kind_of_frame_gives_the_programs_numbers(estimator, program):
     X.assign(sales=y).to_csv("d.csv", index=False)
     program(f"fit d.csv --target sales --model {estimator._learner} --save m.json")
     program("predict m.json d.csv --output out.csv")
-    expected = pd.read_csv("out.csv", float_precision="round_trip")["predicted_sales"]
+    expected = pd.read_csv("out.csv")["predicted_sales"]
 
     arrow = pa.Table.from_pandas(X)
     frames = [X, X.astype({ODD_NAME: "category"}), X.convert_dtypes(), arrow, arrow.to_pylist()]
