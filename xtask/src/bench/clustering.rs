@@ -51,8 +51,7 @@ pub(super) fn section(peers: &Peers) -> Result<String> {
     Ok(format!(
         "Fuzzy c-means, per row and iteration: {ITERATIONS} iterations from given centres, on Gaussian \
          blobs. The NumPy peers are hand-blocked code that beats every package.\n\n{}\n\
-         Arithmetic limits the row of 64 columns. Distances and sums take 4,096 multiply-adds a row, which \
-         is 71 ns on two cores that each do eight in a cycle at 3.6 GHz.\n\n{}\n{}\n{}",
+         Arithmetic limits the row of 64 columns, whose distances and sums take 4,096 multiply-adds a row.\n\n{}\n{}\n{}",
         table(RACE_HEADER, &fcm),
         default_fit()?,
         relatives(peers)?,
